@@ -1,0 +1,50 @@
+package feed
+
+import (
+	"cmp"
+	"errors"
+)
+
+// Limits bound the work that one document can cause. A zero field has its default.
+type Limits struct {
+	// Depth is how deeply elements may nest. The default is 256.
+	Depth int
+	// Token is the most bytes in one tag or in one element's text. The default is 32 MiB.
+	Token int
+	// Expansion is the most bytes that declared entities may add to a document.
+	// The default is 8 MiB.
+	Expansion int
+	// Decompressed is the most bytes that a gzip document may unpack to. The
+	// default is 1 GiB.
+	Decompressed int64
+	// Repeats is how many problems of one code are listed before the rest are
+	// only counted. The default is 10.
+	Repeats int
+}
+
+// WithDefaults returns l with each zero field set to its default.
+func (l Limits) WithDefaults() Limits {
+	return Limits{
+		Depth:        cmp.Or(l.Depth, 256),
+		Token:        cmp.Or(l.Token, 32<<20),
+		Expansion:    cmp.Or(l.Expansion, 8<<20),
+		Decompressed: cmp.Or(l.Decompressed, 1<<30),
+		Repeats:      cmp.Or(l.Repeats, 10),
+	}
+}
+
+// The errors for a document that passes one of its [Limits].
+var (
+	ErrTooDeep       = errors.New("elements nested too deeply")
+	ErrTokenTooLarge = errors.New("a tag or a text is too large")
+	ErrExpansion     = errors.New("entities expand too far")
+	ErrDecompressed  = errors.New("the compressed document unpacks to too many bytes")
+)
+
+// The errors for input that is no document of a known format.
+var (
+	ErrEmpty         = errors.New("the document is empty")
+	ErrHTML          = errors.New("this is an HTML page, not a feed")
+	ErrFullWidth     = errors.New("full-width angle brackets (＜ ＞) are typed in place of < and >")
+	ErrUnknownFormat = errors.New("not a feed, a sitemap, a catalogue or a list of feeds")
+)

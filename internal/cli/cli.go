@@ -1,0 +1,81 @@
+// Package cli turns the command line into calls on the other packages. Each
+// command has a file, and a struct with its flags and a Run method.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct{}
+
+// The exit statuses.
+const (
+	exitOK = iota
+	exitFailed
+	exitUsage
+)
+
+// errReported fails a command that has already said what went wrong.
+var errReported = errors.New("failure already reported")
+
+// A usageError is a wrong call that the flags' grammar cannot catch.
+type usageError struct{ error }
+
+// A console is a command's standard streams: results go to out, messages and
+// progress to err.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// warn prints one message.
+func (c *console) warn(message string) {
+	_, _ = fmt.Fprintln(c.err, "sheaf:", message) // a failure here has nowhere to be reported
+}
+
+// untilSignal gives its context to a Run method that asks for one: the first
+// signal cancels it, and the second ends the process. Other commands, which may
+// be waiting on standard input, end at the first.
+func untilSignal() context.Context {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx
+}
+
+// Main runs the process's command line and returns its exit status.
+func Main() int {
+	con := &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	parser := kong.Must(&commands{},
+		kong.Name("sheaf"),
+		kong.Description("Read, write, validate, publish and harvest feeds and sitemaps."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindSingletonProvider(untilSignal),
+		kong.Bind(con),
+	)
+	call, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		err = usageError{err}
+	} else {
+		err = call.Run()
+	}
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errReported):
+		return exitFailed
+	case errors.As(err, new(usageError)):
+		con.warn(err.Error() + ` (see "sheaf --help")`)
+		return exitUsage
+	default:
+		con.warn(err.Error())
+		return exitFailed
+	}
+}
