@@ -1,0 +1,29 @@
+// Package app is what an account can do, each thing written once. The reader
+// and the APIs are translations onto it. Errors that a user should see have a
+// kind from package fault.
+package app
+
+import (
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+// An App serves every account of one store.
+type App struct {
+	store  *store.Store
+	client *fetch.Client
+}
+
+// New returns an App. Its client must be the harvester's, so that manners hold across both.
+func New(s *store.Store, client *fetch.Client) *App { return &App{store: s, client: client} }
+
+// A User is an account at work. What needs only the store, such as folders,
+// lists, marks and counts, is done by its Library.
+type User struct {
+	store.Account
+	*store.Library
+	app *App
+}
+
+// As acts for an account that the caller has authenticated.
+func (a *App) As(account store.Account) *User { return &User{account, a.store.Library(account.ID), a} }

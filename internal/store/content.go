@@ -1,0 +1,121 @@
+package store
+
+import (
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/identity"
+	"github.com/sheaf-feeds/sheaf/internal/page"
+)
+
+// Content is what an entry says. All but HTML is plain text.
+type Content struct {
+	// GUID is the id that the document gave it, if any.
+	GUID                          string
+	Title, Link, Author, Language string
+	// Published and Updated are zero unless the document gave them.
+	Published, Updated time.Time
+	Keywords           []string
+	// HTML is sanitized, with absolute addresses. Excerpt is the start of its
+	// text, and Minutes the time that it takes to read.
+	HTML    string
+	Excerpt string
+	Minutes int
+	Details
+}
+
+// Details are the parts that most entries lack. They are stored as JSON, so a
+// new one needs no migration.
+type Details struct {
+	Comments   string           `json:"comments,omitempty"`
+	Image      string           `json:"image,omitempty"`
+	Copyright  string           `json:"copyright,omitempty"`
+	Enclosures []feed.Enclosure `json:"enclosures,omitempty"`
+	// Seconds is how long the first enclosure plays.
+	Seconds int `json:"seconds,omitzero"`
+	// Via is the feed from which the source copied the entry.
+	Via *feed.Source `json:"via,omitempty"`
+	// Categories are set only where they say more than Keywords: a scheme or a label.
+	Categories []feed.Category `json:"categories,omitempty"`
+}
+
+// A Draft is an entry ready to be written. Making one does the costly work, so
+// that little is left for the transaction.
+type Draft struct {
+	// Replaces is the id of the entry that this is a new version of, or 0.
+	Replaces int64
+	// Backlog makes a new entry start read for everyone: it comes from an
+	// archive, or from the first load of a whole site.
+	Backlog bool
+
+	keys    identity.Keys
+	content Content // without its HTML
+	body    []byte
+}
+
+const excerptLength = 180
+
+// Draft prepares an entry. Text is its HTML as plain text.
+func (s *Store) Draft(keys identity.Keys, content Content, text string) *Draft {
+	d := &Draft{keys: keys, content: content, body: s.zip.EncodeAll([]byte(content.HTML), make([]byte, 0, len(content.HTML)/2))}
+	d.content.HTML = ""
+	d.content.Excerpt, d.content.Minutes = page.Excerpt(text, excerptLength), readingMinutes(text)
+	return d
+}
+
+// Size is about how many bytes the draft holds.
+func (d *Draft) Size() int { return 4*len(d.body) + 512 }
+
+// sortTime is the earlier of an entry's date and when it was first seen, so
+// that a date in the future does not pin it to the top.
+func (d *Draft) sortTime(seen time.Time) time.Time {
+	date := d.content.Published
+	if date.IsZero() {
+		date = d.content.Updated
+	}
+	if date.IsZero() || date.After(seen) {
+		return seen
+	}
+	return date
+}
+
+// readingMinutes goes by bytes, which suits every script about equally: 250
+// English words or 500 Chinese characters a minute.
+func readingMinutes(text string) int {
+	const bytesAMinute = 1500
+	return (len(text) + bytesAMinute - 1) / bytesAMinute
+}
+
+func newCodecs() (*zstd.Encoder, *zstd.Decoder, error) {
+	zip, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
+		zstd.WithWindowSize(1<<18), zstd.WithAllLitEntropyCompression(true))
+	if err != nil {
+		return nil, nil, err
+	}
+	unzip, err := zstd.NewReader(nil)
+	return zip, unzip, err
+}
+
+// A bodyColumn unpacks HTML as it is scanned.
+type bodyColumn struct {
+	unzip  *zstd.Decoder
+	html   *string
+	buffer []byte
+}
+
+func (c *bodyColumn) Scan(src any) (err error) {
+	packed, _ := src.([]byte)
+	c.buffer, err = c.unzip.DecodeAll(packed, c.buffer[:0])
+	*c.html = string(c.buffer)
+	return err
+}
+
+// contentColumns are of "contents c JOIN entries e". A body column must follow.
+const contentColumns = "c.guid, c.title, c.link, c.author, e.language, c.published_at, c.updated_at, c.keywords, c.excerpt, c.minutes, c.details"
+
+func (s *Store) contentFields(c *Content) row {
+	return row{&c.GUID, &c.Title, &c.Link, &c.Author, &c.Language, &c.Published, &c.Updated, (*linesColumn)(&c.Keywords),
+		&c.Excerpt, &c.Minutes, asJSON(&c.Details), &bodyColumn{unzip: s.unzip, html: &c.HTML}}
+}

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"strings"
+	"time"
+)
+
+// A Scope is a set of an account's subscriptions. The zero Scope is all of
+// them, and one that names another account's is empty.
+type Scope struct {
+	SubscriptionID int64
+	FolderID       int64
+	// Subfolders adds the folders inside FolderID.
+	Subfolders bool
+	// Unmuted leaves out muted subscriptions and folders.
+	Unmuted bool
+}
+
+// narrow adds the conditions of a scope on a column of subscription ids. It
+// does not keep SubscriptionID to the account.
+func (l *Library) narrow(where *clause, column string, s Scope) {
+	if s.SubscriptionID != 0 {
+		where.and(column+" = ?", s.SubscriptionID)
+	}
+	switch {
+	case s.FolderID != 0 && s.Subfolders:
+		where.and(column+` IN (SELECT s.id FROM folders top
+			JOIN folders f ON f.account_id = top.account_id AND strpos(f.title || '/', top.title || '/') = 1
+			JOIN subscriptions s ON s.folder_id = f.id WHERE top.id = ?)`, s.FolderID)
+	case s.FolderID != 0:
+		where.and(column+" IN (SELECT id FROM subscriptions WHERE folder_id = ?)", s.FolderID)
+	}
+	if s.Unmuted {
+		where.and(column+` NOT IN (SELECT id FROM subscriptions WHERE account_id = ? AND muted UNION ALL
+			SELECT id FROM subscriptions WHERE folder_id IN (SELECT id FROM folders WHERE account_id = ? AND muted))`, l.account, l.account)
+	}
+}
+
+// A Filter picks some of an account's visible items. Zero fields pick all, and
+// every bound is exclusive.
+type Filter struct {
+	Scope
+	Unread, Starred *bool
+	// After and Before bound [Item.Date].
+	After, Before               time.Time
+	CreatedAfter, CreatedBefore time.Time
+	ChangedAfter, ChangedBefore time.Time
+	AfterID, BeforeID           int64
+	// Keywords must all be the entry's, in any case.
+	Keywords []string
+}
+
+// where returns a filter's condition on "items i".
+func (l *Library) where(f Filter) *clause {
+	// Flags are written out so that the partial indexes apply. "+ 0" keeps the
+	// account's indexes from being chosen over the subscription's.
+	where := new(clause).and("i.hidden = 0")
+	if (f.SubscriptionID != 0 || f.FolderID != 0) && !isTrue(f.Starred) {
+		where.and("i.account_id + 0 = ?", l.account)
+	} else {
+		where.and("i.account_id = ?", l.account)
+	}
+	l.narrow(where, "i.subscription_id", f.Scope)
+	flag := func(column string, want *bool) {
+		if isTrue(want) {
+			where.and(column)
+		} else if want != nil {
+			where.and("NOT " + column)
+		}
+	}
+	flag("i.unread", f.Unread)
+	flag("i.starred", f.Starred)
+	for _, b := range f.bounds() {
+		if b.after != 0 {
+			where.and(b.column+" > ?", b.after)
+		}
+		if b.before != 0 {
+			where.and(b.column+" < ?", b.before)
+		}
+	}
+	for _, keyword := range f.Keywords {
+		where.and("EXISTS (SELECT 1 FROM contents WHERE entry_id = i.entry_id AND strpos(lower('\n' || keywords || '\n'), lower(?)) > 0)",
+			"\n"+strings.TrimSpace(keyword)+"\n")
+	}
+	return where
+}
+
+type bound struct {
+	column        string
+	after, before int64
+}
+
+func (f Filter) bounds() [4]bound {
+	return [...]bound{
+		{"i.sorted_at", millis(f.After), millis(f.Before)},
+		{"i.created_at", millis(f.CreatedAfter), millis(f.CreatedBefore)},
+		{"i.changed_at", millis(f.ChangedAfter), millis(f.ChangedBefore)},
+		{"i.id", f.AfterID, f.BeforeID},
+	}
+}
+
+// kept reports whether the kept counts can say how many items pass.
+func (f Filter) kept() bool {
+	for _, b := range f.bounds() {
+		if b.after != 0 || b.before != 0 {
+			return false
+		}
+	}
+	return f.Starred == nil && len(f.Keywords) == 0
+}
+
+func isTrue(b *bool) bool { return b != nil && *b }

@@ -1,0 +1,141 @@
+package store
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+// A Lease is a node's right to fetch a source and store the result. While a node
+// holds one, no other gets a source of that host.
+type Lease struct {
+	Source
+	Validators
+	// Memo is what the last [Outcome] kept.
+	Memo  string
+	token int64
+}
+
+// Validators tell whether a document has changed since it was stored.
+type Validators struct {
+	ETag, LastModified string
+	BodyHash           int64
+}
+
+// A Claim says what a node can take on.
+type Claim struct {
+	// Node is any number that no other running node has.
+	Node int64
+	// Sources is how many to take at most, and PerHost how many it may hold of one host.
+	Sources, PerHost int
+	// Term is how long the leases last unless renewed.
+	Term time.Duration
+}
+
+// isDue is true of a source o that could be leased at the time $1, hosts aside.
+const isDue = `o.due_at <= $1 AND NOT EXISTS (SELECT 1 FROM leases WHERE source_id = o.id AND expires_at > $1)
+	AND o.host NOT IN (SELECT host FROM pauses WHERE ends_at > $1)
+	AND o.host NOT IN (SELECT host FROM leases WHERE expires_at > $1 GROUP BY host, node HAVING node <> $2 OR count(*) >= $3)`
+
+// Lease takes due sources, the longest due first. More says that it may be
+// worth calling again at once.
+func (s *Store) Lease(ctx context.Context, claim Claim) (leases []*Lease, more bool, err error) {
+	// An idle node should not write.
+	var work bool
+	err = s.read(ctx).get("SELECT EXISTS (SELECT 1 FROM sources o WHERE "+isDue+")", s.Now(), claim.Node, claim.PerHost).scan(&work)
+	if err != nil || !work {
+		return nil, false, err
+	}
+	err = s.write(ctx, func(tx *tx) error {
+		if err := tx.dialect.takeTurn(tx.conn, turnLease); err != nil {
+			return err
+		}
+		var ids []int64
+		if ids, more, err = tx.pickDue(claim); err != nil {
+			return err
+		}
+		leases, err = tx.lease(claim, ids)
+		return err
+	})
+	return leases, more, err
+}
+
+// pickDue locks and returns the sources to lease.
+func (tx *tx) pickDue(claim Claim) (ids []int64, more bool, err error) {
+	if err := tx.exec("DELETE FROM leases WHERE expires_at <= $1", tx.now); err != nil {
+		return nil, false, err
+	}
+	held := map[string]int{}
+	var host string
+	err = tx.each(row{&host}, func() error { held[host]++; return nil }, "SELECT host FROM leases WHERE node = $1", claim.Node)
+	if err != nil {
+		return nil, false, err
+	}
+	var id int64
+	seen := 0
+	err = tx.each(row{&id, &host}, func() error {
+		seen++
+		if held[host]++; held[host] <= claim.PerHost {
+			ids = append(ids, id)
+		}
+		return nil
+	}, "SELECT id, host FROM sources o WHERE "+isDue+" ORDER BY due_at LIMIT $4 FOR NO KEY UPDATE SKIP LOCKED",
+		tx.now, claim.Node, claim.PerHost, claim.Sources)
+	return ids, seen == claim.Sources, err
+}
+
+// lease leases those of the sources that someone wants, and lets the others rest.
+func (tx *tx) lease(claim Claim, ids []int64) ([]*Lease, error) {
+	var leases []*Lease
+	var unwanted []int64
+	next := Lease{token: rand.Int64()}
+	var wanted bool
+	err := tx.each(slices.Concat(next.fields(), row{&next.ETag, &next.LastModified, &next.BodyHash, &next.Memo, &wanted}), func() error {
+		if wanted {
+			leases = append(leases, new(next))
+		} else {
+			unwanted = append(unwanted, next.ID)
+		}
+		return nil
+	}, "SELECT "+sourceColumns+`, coalesce(etag, ''), coalesce(last_modified, ''), body_hash, memo,
+			EXISTS (SELECT 1 FROM subscriptions WHERE source_id = o.id AND NOT disabled)
+		FROM sources o WHERE id = ANY($1) ORDER BY due_at`, ids)
+	if err != nil {
+		return nil, err
+	}
+	if len(unwanted) > 0 {
+		err := tx.exec("UPDATE sources SET due_at = $2, requested = false, reason = 'nobody is waiting for it' WHERE id = ANY($1)", unwanted, Never())
+		if err != nil {
+			return nil, err
+		}
+	}
+	return leases, tx.insertAll("leases (source_id, host, node, token, expires_at)", "",
+		pluck(leases, func(l *Lease) row { return row{l.ID, l.Host(), claim.Node, l.token, tx.now.Add(claim.Term)} }))
+}
+
+// Renew extends a node's leases of the sources to a term from now.
+func (s *Store) Renew(ctx context.Context, node int64, sources []int64, term time.Duration) error {
+	_, err := s.exec(ctx, `UPDATE leases SET expires_at = $3 WHERE source_id IN
+		(SELECT source_id FROM leases WHERE node = $1 AND source_id = ANY($2) FOR UPDATE SKIP LOCKED)`, node, sources, s.Now().Add(term))
+	return err
+}
+
+// Resign ends all of a node's leases. Their sources stay due.
+func (s *Store) Resign(ctx context.Context, node int64) error {
+	_, err := s.exec(ctx, "DELETE FROM leases WHERE node = $1", node)
+	return err
+}
+
+// PauseHost keeps every node from leasing a host's sources until a time.
+func (s *Store) PauseHost(ctx context.Context, host string, until time.Time) error {
+	_, err := s.exec(ctx, `INSERT INTO pauses (host, ends_at) VALUES ($1, $2)
+		ON CONFLICT (host) DO UPDATE SET ends_at = GREATEST(pauses.ends_at, excluded.ends_at)`, host, until)
+	return err
+}
+
+// PausedUntil returns the end of a host's pause, which is zero or past if it has none.
+func (s *Store) PausedUntil(ctx context.Context, host string) (until time.Time, err error) {
+	err = s.read(ctx).get("SELECT max(ends_at) FROM pauses WHERE host = $1", host).scan(&until)
+	return until, err
+}

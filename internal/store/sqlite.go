@@ -1,0 +1,200 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/ncruces/go-sqlite3"
+	sqlitedriver "github.com/ncruces/go-sqlite3/driver"
+	"github.com/ncruces/go-sqlite3/ext/array"
+	"github.com/pressly/goose/v3"
+
+	"github.com/sheaf-feeds/sheaf/internal/fault"
+)
+
+const (
+	databaseFile = "sheaf.db"
+	lockFile     = "serve.lock"
+
+	// connectionMemory is a ceiling on address space, not an allocation.
+	connectionMemory = 1 << 30
+
+	writerPragmas = `PRAGMA page_size=8192; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;
+		PRAGMA foreign_keys=ON; PRAGMA cache_size=-16000; PRAGMA wal_autocheckpoint=4000; PRAGMA temp_store=MEMORY`
+	readerPragmas = `PRAGMA query_only=ON; PRAGMA cache_size=-8000`
+)
+
+// sqlite is the dialect of the default store.
+type sqlite struct {
+	*committer
+	serveLock *sqlite3.Conn
+}
+
+func openSQLite(ctx context.Context, dir string, serving bool) (_ dialect, reads *sql.DB, err error) {
+	path, err := filepath.Abs(filepath.Join(dir, databaseFile))
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, nil, err
+	}
+	// SQLite would create these readable by all. The log takes the database's mode.
+	if err := errors.Join(createPrivate(path), createPrivate(path+"-shm")); err != nil {
+		return nil, nil, err
+	}
+	writes, err := openPool(path, writerPragmas, 1)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := new(sqlite)
+	s.committer = newCommitter(writes, s, path+"-wal")
+	defer func() {
+		if err != nil {
+			err = errors.Join(fmt.Errorf("%s: %w", path, s.explain(err)), s.close())
+		}
+	}()
+	if serving {
+		if s.serveLock, err = lockExclusively(filepath.Join(dir, lockFile)); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := migrate(ctx, writes, goose.DialectSQLite3); err != nil {
+		return nil, nil, err
+	}
+	if serving {
+		// Any lease is that of a server that died.
+		if _, err := writes.ExecContext(ctx, "DELETE FROM leases"); err != nil {
+			return nil, nil, err
+		}
+	}
+	reads, err = openPool(path, readerPragmas, min(max(4, runtime.GOMAXPROCS(0)), 16))
+	return s, reads, err
+}
+
+func createPrivate(path string) error {
+	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+// lockExclusively takes a lock that ends with the process, in the one way that
+// works wherever SQLite does.
+func lockExclusively(path string) (*sqlite3.Conn, error) {
+	if err := createPrivate(path); err != nil {
+		return nil, err
+	}
+	lock, err := sqlite3.OpenFlags(path, sqlite3.OPEN_READWRITE)
+	if err != nil {
+		return nil, err
+	}
+	if err = lock.Exec("PRAGMA busy_timeout=0; PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE"); errors.Is(err, sqlite3.BUSY) {
+		err = errors.New(`another "sheaf serve" is using this data; several servers need PostgreSQL (--database)`)
+	}
+	if err != nil {
+		lock.Close()
+		return nil, err
+	}
+	return lock, nil
+}
+
+func openPool(path, pragmas string, size int) (*sql.DB, error) {
+	// A time format of integers stops the driver from taking text for a time.
+	query := url.Values{"modeof": {path}, "_timefmt": {string(sqlite3.TimeFormatUnixMilli)}}
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	name.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
+	connector, err := new(sqlitedriver.SQLite).OpenConnector(name.String())
+	if err != nil {
+		return nil, err
+	}
+	db := sql.OpenDB(translatingConnector{connector, newTranslator(), func(c *sqlite3.Conn) error {
+		return errors.Join(extendSQLite(c), c.Exec(pragmas))
+	}})
+	db.SetMaxOpenConns(size)
+	db.SetMaxIdleConns(size)
+	return db, nil
+}
+
+// extendSQLite prepares each new connection.
+func extendSQLite(c *sqlite3.Conn) error {
+	// Without this, SQLite compiles a statement again for each LIMIT bound to it.
+	_, err := c.Config(sqlite3.DBCONFIG_ENABLE_QPSG, true)
+	return errors.Join(err,
+		array.Register(c),
+		// The built-in lower knows only ASCII.
+		c.CreateFunction("lower", 1, sqlite3.DETERMINISTIC|sqlite3.INNOCUOUS, func(ctx sqlite3.Context, arg ...sqlite3.Value) {
+			ctx.ResultText(strings.ToLower(arg[0].Text()))
+		}),
+	)
+}
+
+func (*sqlite) insertAll(c conn, into, tail string, rows []row) error {
+	places := make([]string, len(rows[0]))
+	for i := range places {
+		places[i] = "$" + strconv.Itoa(i+1)
+	}
+	return execEach(c, "INSERT INTO "+into+" VALUES ("+strings.Join(places, ",")+") "+tail, rows)
+}
+
+func (*sqlite) updateAll(c conn, table, set, where string, rows []row) error {
+	return execEach(c, "UPDATE "+table+" SET "+set+" WHERE "+where, rows)
+}
+
+func execEach(c conn, query string, rows []row) error {
+	for _, r := range rows {
+		if err := c.exec(query, r...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (*sqlite) nextIDs(c conn, table string, n int) ([]int64, error) {
+	var last int64
+	err := c.get("SELECT max(seq) FROM sqlite_sequence WHERE name = $1", table).scan(&last)
+	ids := make([]int64, n)
+	for i := range ids {
+		ids[i] = last + int64(i) + 1
+	}
+	return ids, err
+}
+
+// takeTurn has nothing to wait for, as there is one writer.
+func (*sqlite) takeTurn(conn, turn) error { return nil }
+
+func (*sqlite) explain(err error) error {
+	switch {
+	case err == nil, errors.As(err, new(fault.Kind)):
+		return err
+	case errors.Is(err, sqlite3.CONSTRAINT_UNIQUE), errors.Is(err, sqlite3.CONSTRAINT_PRIMARYKEY):
+		return fault.Conflict.Errorf("%w", err)
+	case errors.Is(err, sqlite3.FULL):
+		return diskFull(err)
+	case errors.Is(err, sqlite3.IOERR), errors.Is(err, sqlite3.BUSY):
+		return unavailable(err)
+	}
+	return err
+}
+
+func (s *sqlite) close() error {
+	return errors.Join(s.committer.close(), s.serveLock.Close())
+}
+
+func diskFull(err error) error {
+	return fault.Unavailable.Errorf("the database's disk is full, so nothing was changed: %w", err)
+}
+
+func unavailable(err error) error {
+	return fault.Unavailable.Errorf("the database is unavailable: %w", err)
+}

@@ -1,0 +1,245 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/fault"
+)
+
+// A Subscription ties an account to a source.
+type Subscription struct {
+	ID        int64
+	CreatedAt time.Time
+	Settings
+	Folder Folder
+	Source Source
+	// IconID is 0 until an icon has been found.
+	IconID int64
+	Count
+}
+
+// Settings are an account's own choices about a subscription.
+type Settings struct {
+	// Where these are empty, the source's own apply.
+	OwnTitle, OwnSiteURL, OwnDescription string
+	// A Disabled subscription gets no new entries until it is enabled again.
+	Disabled bool
+	// Muted keeps its entries out of lists that ask for [Filter.Unmuted].
+	Muted bool
+}
+
+// Title returns the subscription's name, which is never empty.
+func (s *Subscription) Title() string { return cmp.Or(s.OwnTitle, s.Source.Title, s.Source.URL) }
+
+// SiteURL returns the address of the source's site, if known.
+func (s *Subscription) SiteURL() string { return cmp.Or(s.OwnSiteURL, s.Source.SiteURL) }
+
+// Description returns plain text about the source.
+func (s *Subscription) Description() string { return cmp.Or(s.OwnDescription, s.Source.Description) }
+
+const selectSubscriptions = `SELECT s.id, s.created_at, s.title, s.site_url, s.description, s.disabled, s.muted,
+		f.id, f.title, f.muted, (SELECT id FROM icons WHERE id = o.icon_id AND type <> ''), n.unread, n.total, ` + sourceColumns + `
+	FROM subscriptions s
+	JOIN folders f ON f.id = s.folder_id
+	JOIN sources o ON o.id = s.source_id
+	JOIN counts n ON n.account_id = s.account_id AND n.subscription_id = s.id `
+
+func (s *Subscription) fields() row {
+	return slices.Concat(row{&s.ID, &s.CreatedAt, &s.OwnTitle, &s.OwnSiteURL, &s.OwnDescription, &s.Disabled, &s.Muted},
+		s.Folder.fields(), row{&s.IconID, &s.Unread, &s.Total}, s.Source.fields())
+}
+
+// Subscriptions returns the subscriptions in a scope, by title.
+func (l *Library) Subscriptions(ctx context.Context, scope Scope) ([]Subscription, error) {
+	where := new(clause).and("n.account_id = ?", l.account)
+	l.narrow(where, "s.id", scope)
+	all, err := list(l.read(ctx), (*Subscription).fields, selectSubscriptions+"WHERE "+where.String()+" ORDER BY s.id", where.args...)
+	sortByTitle(all, (*Subscription).Title)
+	return all, err
+}
+
+// Subscription returns the subscription with the id.
+func (l *Library) Subscription(ctx context.Context, id int64) (Subscription, error) {
+	return l.subscription(l.read(ctx), id)
+}
+
+func (l *Library) subscription(c conn, id int64) (s Subscription, err error) {
+	err = c.get(selectSubscriptions+"WHERE s.account_id = $1 AND s.id = $2", l.account, id).find("subscription", s.fields()...)
+	return s, err
+}
+
+// SubscriptionsOf returns the subscriptions that the items belong to, by id.
+func (l *Library) SubscriptionsOf(ctx context.Context, items []Item) (map[int64]*Subscription, error) {
+	ids := distinct(pluck(items, func(i Item) int64 { return i.SubscriptionID }))
+	all, err := list(l.read(ctx), (*Subscription).fields, selectSubscriptions+"WHERE s.id = ANY($2) AND s.account_id + 0 = $1", l.account, ids)
+	byID := make(map[int64]*Subscription, len(all))
+	for i := range all {
+		byID[all[i].ID] = &all[i]
+	}
+	return byID, err
+}
+
+// About returns what a subscription's source last said about itself, with its
+// description as HTML that is not sanitized.
+func (l *Library) About(ctx context.Context, subscription int64) (head feed.Head, err error) {
+	err = l.read(ctx).get("SELECT about FROM subscriptions s JOIN sources o ON o.id = s.source_id WHERE s.account_id = $1 AND s.id = $2",
+		l.account, subscription).find("subscription", asJSON(&head))
+	return head, err
+}
+
+// ActiveSources returns the sources of the enabled subscriptions in a scope.
+func (l *Library) ActiveSources(ctx context.Context, scope Scope) ([]int64, error) {
+	where := new(clause).and("account_id = ? AND NOT disabled", l.account)
+	l.narrow(where, "id", scope)
+	return column[int64](l.read(ctx), "SELECT source_id FROM subscriptions WHERE "+where.String(), where.args...)
+}
+
+// A Plan is what a subscription is to be.
+type Plan struct {
+	Origin
+	Folder Placement
+	Settings
+}
+
+// Plan returns the plan that would leave the subscription as it is.
+func (s *Subscription) Plan() Plan {
+	return Plan{s.Source.Origin, Placement{ID: s.Folder.ID}, s.Settings}
+}
+
+// Added is the result of one [Plan].
+type Added struct {
+	ID int64
+	// Existed says that the account already had that address, and nothing was changed.
+	Existed bool
+}
+
+// AddSubscriptions subscribes to origins that the caller has checked. Each gets
+// what is already stored of its source, and a fetch is requested.
+func (l *Library) AddSubscriptions(ctx context.Context, plans []Plan) (added []Added, err error) {
+	err = l.store.write(ctx, func(tx *tx) error {
+		sources, err := tx.ensureSources(pluck(plans, func(p Plan) Origin { return p.Origin }))
+		if err != nil {
+			return err
+		}
+		if err := l.lock(tx); err != nil {
+			return err
+		}
+		known, err := l.addresses(tx)
+		if err != nil {
+			return err
+		}
+		added = make([]Added, len(plans))
+		var fresh []subscriber
+		for i, p := range plans {
+			if id, ok := known[p.URL]; ok {
+				added[i] = Added{id, true}
+				continue
+			}
+			id, err := l.insertSubscription(tx, sources[i], p)
+			if err != nil {
+				return err
+			}
+			added[i].ID, known[p.URL] = id, id
+			if !p.Disabled {
+				fresh = append(fresh, subscriber{id: id, account: l.account, source: sources[i]})
+			}
+		}
+		return tx.start(fresh)
+	})
+	return added, err
+}
+
+// addresses maps each address that the account follows, before and after
+// redirects, to its subscription.
+func (l *Library) addresses(tx *tx) (map[string]int64, error) {
+	known := map[string]int64{}
+	var id int64
+	var given, current string
+	err := tx.each(row{&id, &given, &current}, func() error {
+		known[given], known[current] = id, id
+		return nil
+	}, "SELECT s.id, s.given_url, o.url FROM subscriptions s JOIN sources o ON o.id = s.source_id WHERE s.account_id = $1", l.account)
+	return known, err
+}
+
+func (l *Library) insertSubscription(tx *tx, source int64, p Plan) (id int64, err error) {
+	folder, err := l.place(tx, p.Folder)
+	if err != nil {
+		return 0, err
+	}
+	err = tx.get(`INSERT INTO subscriptions (account_id, source_id, folder_id, disabled, muted, created_at, given_url, title, site_url, description)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id`,
+		l.account, source, folder, p.Disabled, p.Muted, tx.now, p.URL, p.OwnTitle, p.OwnSiteURL, p.OwnDescription).scan(&id)
+	if err != nil {
+		return 0, err
+	}
+	return id, tx.exec("INSERT INTO counts (account_id, subscription_id, unread, total) VALUES ($1, $2, 0, 0)", l.account, id)
+}
+
+// UpdateSubscription lets edit change a subscription's plan; edit may be called
+// more than once. With another origin, the subscription keeps its items and
+// goes on with that source.
+func (l *Library) UpdateSubscription(ctx context.Context, id int64, edit func(*Plan) error) error {
+	return l.write(ctx, func(tx *tx) error {
+		old, err := l.subscription(tx.conn, id)
+		if err != nil {
+			return err
+		}
+		p := old.Plan()
+		if err := edit(&p); err != nil {
+			return err
+		}
+		folder, err := l.place(tx, p.Folder)
+		if err != nil {
+			return err
+		}
+		err = tx.exec("UPDATE subscriptions SET folder_id = $2, disabled = $3, muted = $4, title = $5, site_url = $6, description = $7 WHERE id = $1",
+			id, folder, p.Disabled, p.Muted, p.OwnTitle, p.OwnSiteURL, p.OwnDescription)
+		if err != nil {
+			return err
+		}
+		// Only these cases lock a source after its account. They are rare enough
+		// to leave a deadlock to PostgreSQL, which undoes one side to be run again.
+		source := []int64{old.Source.ID}
+		switch {
+		case !bytes.Equal(p.key(), old.Source.key()):
+			return l.changeOrigin(tx, id, p.Origin)
+		case old.Disabled && !p.Disabled:
+			if err := tx.lock("sources", source); err != nil {
+				return err
+			}
+			return tx.resume([]int64{id})
+		}
+		return nil
+	})
+}
+
+func (l *Library) changeOrigin(tx *tx, id int64, origin Origin) error {
+	known, err := l.addresses(tx)
+	if err != nil {
+		return err
+	}
+	if other, ok := known[origin.URL]; ok && other != id {
+		return fault.Conflict.Errorf("you already subscribe to %s", origin.URL)
+	}
+	sources, err := tx.ensureSources([]Origin{origin})
+	if err != nil {
+		return err
+	}
+	if err := tx.exec("UPDATE subscriptions SET source_id = $2, given_url = $3, mixed = true WHERE id = $1", id, sources[0], origin.URL); err != nil {
+		return err
+	}
+	return tx.resume([]int64{id})
+}
+
+// Unsubscribe removes a subscription and its items.
+func (l *Library) Unsubscribe(ctx context.Context, id int64) error {
+	return l.write(ctx, func(tx *tx) error {
+		return tx.changeOne("subscription", "DELETE FROM subscriptions WHERE account_id = $1 AND id = $2", l.account, id)
+	})
+}
