@@ -78,7 +78,8 @@ func dateOf(e *feed.Entry) time.Time {
 // address made safe. It inherits its author and language from head.
 func Prepare(s *store.Store, head *feed.Head, e *feed.Entry, keys identity.Keys) *store.Draft {
 	// Only a local file's addresses are still relative.
-	site, _ := url.Parse(page.SafeURL(head.Link))
+	home := page.SafeURL(head.Link)
+	site, _ := url.Parse(home)
 	address := func(ref string) string {
 		if safe := page.SafeURL(ref); safe != "" || ref == "" {
 			return safe
@@ -86,7 +87,7 @@ func Prepare(s *store.Store, head *feed.Head, e *feed.Entry, keys identity.Keys)
 		return page.SafeURL(page.Resolve(site, ref))
 	}
 	link := address(e.Link)
-	base := cmp.Or(page.SafeURL(e.Base), link, site.String())
+	base := cmp.Or(page.SafeURL(e.Base), link, home)
 	body := page.Sanitize(e.Content, base)
 	if body.HTML == "" {
 		body = page.Sanitize(summary(e), base)

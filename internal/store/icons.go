@@ -39,8 +39,8 @@ func (tx *tx) ensureIcon(site IconSite) (id int64, err error) {
 	}
 	err = tx.get("SELECT id FROM icons WHERE url = $1 AND is_site = $2 AND trusted = $3", site.URL, site.IsSite, site.Trusted).scan(&id)
 	if errors.Is(err, fault.NotFound) {
-		err = tx.get(`INSERT INTO icons (url, is_site, trusted) VALUES ($1, $2, $3)
-			ON CONFLICT (url, is_site, trusted) DO UPDATE SET url = excluded.url RETURNING id`, site.URL, site.IsSite, site.Trusted).scan(&id)
+		err = tx.get(`INSERT INTO icons (url, is_site, trusted, host) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (url, is_site, trusted) DO UPDATE SET url = excluded.url RETURNING id`, site.URL, site.IsSite, site.Trusted, hostOf(site.URL)).scan(&id)
 	}
 	return id, err
 }
@@ -53,25 +53,30 @@ type IconJob struct {
 	RetryAt time.Time
 }
 
-// LeaseIcons takes up to n due icons, which come due again after term unless saved.
-func (s *Store) LeaseIcons(ctx context.Context, n int, term time.Duration) (jobs []IconJob, err error) {
-	var work bool
-	if err := s.read(ctx).get("SELECT EXISTS (SELECT 1 FROM icons WHERE due_at <= $1)", s.Now()).scan(&work); err != nil || !work {
+// LeaseIcons takes due icons. As with sources, that keeps other nodes from their hosts.
+func (s *Store) LeaseIcons(ctx context.Context, claim Claim) (jobs []IconJob, err error) {
+	_, err = s.claim(ctx, chore{"icons", "-o.id"}, claim, func(tx *tx, ids []int64) error {
+		jobs, err = list(tx.conn, func(j *IconJob) row { return row{&j.ID, &j.URL, &j.IsSite, &j.Trusted} },
+			"SELECT id, url, is_site, trusted FROM icons WHERE id = ANY($1)", ids)
+		if err != nil {
+			return err
+		}
+		return tx.insertAll(intoLeases, "", pluck(jobs, func(j IconJob) row { return row{-j.ID, hostOf(j.URL), claim.Node, 0, tx.now.Add(claim.Term)} }))
+	})
+	if err != nil {
 		return nil, err
 	}
-	err = s.write(ctx, func(tx *tx) error {
-		jobs, err = list(tx.conn, func(j *IconJob) row { return row{&j.ID, &j.URL, &j.IsSite, &j.Trusted} },
-			`UPDATE icons SET due_at = $2 WHERE id IN (SELECT id FROM icons WHERE due_at <= $1 ORDER BY due_at LIMIT $3 FOR UPDATE SKIP LOCKED)
-			RETURNING id, url, is_site, trusted`, tx.now, tx.now.Add(term), n)
-		return err
-	})
-	return jobs, err
+	return jobs, nil
 }
 
-// SaveIcons stores what was found.
+// SaveIcons stores what was found, and ends the leases.
 func (s *Store) SaveIcons(ctx context.Context, jobs []IconJob) error {
 	return s.write(ctx, func(tx *tx) error {
-		return tx.updateAll("icons", "type = $2, data = $3, due_at = $4", "id = $1",
+		err := tx.updateAll("icons", "type = $2, data = $3, due_at = $4", "id = $1",
 			pluck(jobs, func(j IconJob) row { return row{j.ID, j.Type, j.Data, j.RetryAt} }))
+		if err != nil {
+			return err
+		}
+		return tx.exec("DELETE FROM leases WHERE source_id = ANY($1)", pluck(jobs, func(j IconJob) int64 { return -j.ID }))
 	})
 }

@@ -27,42 +27,64 @@ type Validators struct {
 type Claim struct {
 	// Node is any number that no other running node has.
 	Node int64
-	// Sources is how many to take at most, and PerHost how many it may hold of one host.
-	Sources, PerHost int
+	// Limit is how many to take at most, and PerHost how many it may hold of one host.
+	Limit, PerHost int
 	// Term is how long the leases last unless renewed.
 	Term time.Duration
 }
 
-// isDue is true of a source o that could be leased at the time $1, hosts aside.
-const isDue = `o.due_at <= $1 AND NOT EXISTS (SELECT 1 FROM leases WHERE source_id = o.id AND expires_at > $1)
-	AND o.host NOT IN (SELECT host FROM pauses WHERE ends_at > $1)
-	AND o.host NOT IN (SELECT host FROM leases WHERE expires_at > $1 GROUP BY host, node HAVING node <> $2 OR count(*) >= $3)`
+// A chore is a table whose rows come due, and are then fetched from their host.
+type chore struct {
+	table string
+	// leaseID is a row o's number among the leases.
+	leaseID string
+}
+
+// dueRows is the FROM and WHERE of the rows o that the node $2 could lease at
+// the time $1, if it may hold $3 of a host.
+func (c chore) dueRows() string {
+	return " FROM " + c.table + ` o WHERE o.due_at <= $1
+		AND NOT EXISTS (SELECT 1 FROM leases WHERE source_id = ` + c.leaseID + ` AND expires_at > $1)
+		AND o.host NOT IN (SELECT host FROM pauses WHERE ends_at > $1)
+		AND o.host NOT IN (SELECT host FROM leases WHERE expires_at > $1 GROUP BY host, node HAVING node <> $2 OR count(*) >= $3)`
+}
 
 // Lease takes due sources, the longest due first. More says that it may be
 // worth calling again at once.
 func (s *Store) Lease(ctx context.Context, claim Claim) (leases []*Lease, more bool, err error) {
-	// An idle node should not write.
-	var work bool
-	err = s.read(ctx).get("SELECT EXISTS (SELECT 1 FROM sources o WHERE "+isDue+")", s.Now(), claim.Node, claim.PerHost).scan(&work)
-	if err != nil || !work {
+	more, err = s.claim(ctx, chore{"sources", "o.id"}, claim, func(tx *tx, ids []int64) (err error) {
+		leases, err = tx.lease(claim, ids)
+		return err
+	})
+	if err != nil {
 		return nil, false, err
 	}
+	return leases, more, nil
+}
+
+// claim locks the due rows that a node may have, and has take lease them.
+func (s *Store) claim(ctx context.Context, c chore, claim Claim, take func(tx *tx, ids []int64) error) (more bool, err error) {
+	// An idle node should not write.
+	var work bool
+	err = s.read(ctx).get("SELECT EXISTS (SELECT 1"+c.dueRows()+")", s.Now(), claim.Node, claim.PerHost).scan(&work)
+	if err != nil || !work {
+		return false, err
+	}
 	err = s.write(ctx, func(tx *tx) error {
+		// Nodes take turns, so that no two pick the same host.
 		if err := tx.dialect.takeTurn(tx.conn, turnLease); err != nil {
 			return err
 		}
 		var ids []int64
-		if ids, more, err = tx.pickDue(claim); err != nil {
+		if ids, more, err = tx.pickDue(c, claim); err != nil {
 			return err
 		}
-		leases, err = tx.lease(claim, ids)
-		return err
+		return take(tx, ids)
 	})
-	return leases, more, err
+	return more, err
 }
 
-// pickDue locks and returns the sources to lease.
-func (tx *tx) pickDue(claim Claim) (ids []int64, more bool, err error) {
+func (tx *tx) pickDue(c chore, claim Claim) (ids []int64, more bool, err error) {
 	if err := tx.exec("DELETE FROM leases WHERE expires_at <= $1", tx.now); err != nil {
 		return nil, false, err
 	}
@@ -80,10 +102,11 @@ func (tx *tx) pickDue(claim Claim) (ids []int64, more bool, err error) {
 			ids = append(ids, id)
 		}
 		return nil
-	}, "SELECT id, host FROM sources o WHERE "+isDue+" ORDER BY due_at LIMIT $4 FOR NO KEY UPDATE SKIP LOCKED",
-		tx.now, claim.Node, claim.PerHost, claim.Sources)
-	return ids, seen == claim.Sources, err
+	}, "SELECT id, host"+c.dueRows()+" ORDER BY due_at LIMIT $4 FOR NO KEY UPDATE SKIP LOCKED", tx.now, claim.Node, claim.PerHost, claim.Limit)
+	return ids, seen == claim.Limit, err
 }
+
+const intoLeases = "leases (source_id, host, node, token, expires_at)"
 
 // lease leases those of the sources that someone wants, and lets the others rest.
 func (tx *tx) lease(claim Claim, ids []int64) ([]*Lease, error) {
@@ -110,7 +133,7 @@ func (tx *tx) lease(claim Claim, ids []int64) ([]*Lease, error) {
 			return nil, err
 		}
 	}
-	return leases, tx.insertAll("leases (source_id, host, node, token, expires_at)", "",
+	return leases, tx.insertAll(intoLeases, "",
 		pluck(leases, func(l *Lease) row { return row{l.ID, l.Host(), claim.Node, l.token, tx.now.Add(claim.Term)} }))
 }
 
@@ -132,10 +155,4 @@ func (s *Store) PauseHost(ctx context.Context, host string, until time.Time) err
 	_, err := s.exec(ctx, `INSERT INTO pauses (host, ends_at) VALUES ($1, $2)
 		ON CONFLICT (host) DO UPDATE SET ends_at = GREATEST(pauses.ends_at, excluded.ends_at)`, host, until)
 	return err
-}
-
-// PausedUntil returns the end of a host's pause, which is zero or past if it has none.
-func (s *Store) PausedUntil(ctx context.Context, host string) (until time.Time, err error) {
-	err = s.read(ctx).get("SELECT max(ends_at) FROM pauses WHERE host = $1", host).scan(&until)
-	return until, err
 }

@@ -36,8 +36,10 @@ type Options struct {
 func (o Options) HasCredentials() bool { return o.Username != "" || o.Password != "" || o.Cookie != "" }
 
 // Host returns the name and port that manners apply to, or "" for a file.
-func (o Origin) Host() string {
-	u, err := fetch.ParseURL(o.URL)
+func (o Origin) Host() string { return hostOf(o.URL) }
+
+func hostOf(address string) string {
+	u, err := fetch.ParseURL(address)
 	if err != nil {
 		return ""
 	}

@@ -191,8 +191,11 @@ func (s *sqlite) close() error {
 	return errors.Join(s.committer.close(), s.serveLock.Close())
 }
 
+// ErrFull is the [fault.Unavailable] of a write that found no space.
+var ErrFull = errors.New("the database's disk is full")
+
 func diskFull(err error) error {
-	return fault.Unavailable.Errorf("the database's disk is full, so nothing was changed: %w", err)
+	return fault.Unavailable.Errorf("%w, so nothing was changed: %w", ErrFull, err)
 }
 
 func unavailable(err error) error {

@@ -84,8 +84,8 @@ func (l *Library) SubscriptionsOf(ctx context.Context, items []Item) (map[int64]
 	return byID, err
 }
 
-// About returns what a subscription's source last said about itself, with its
-// description as HTML that is not sanitized.
+// About returns what a subscription's source last said about itself beyond its
+// [Profile]: its own address, copyright, authors, links, cloud and image.
 func (l *Library) About(ctx context.Context, subscription int64) (head feed.Head, err error) {
 	err = l.read(ctx).get("SELECT about FROM subscriptions s JOIN sources o ON o.id = s.source_id WHERE s.account_id = $1 AND s.id = $2",
 		l.account, subscription).find("subscription", asJSON(&head))

@@ -22,6 +22,7 @@ CREATE TABLE icons (
     url      TEXT    NOT NULL, -- of the image, or of a site to search for one
     is_site  BOOLEAN NOT NULL,
     trusted  BOOLEAN NOT NULL,
+    host     TEXT    NOT NULL,
     due_at   BIGINT  NOT NULL DEFAULT 0,
     type     TEXT    NOT NULL DEFAULT '', -- empty until one is found
     data     BYTEA,
@@ -62,7 +63,7 @@ CREATE INDEX sources_icon ON sources (icon_id);
 
 -- A lease gives a node a source, and with it the source's host.
 CREATE TABLE leases (
-    source_id  BIGINT PRIMARY KEY,
+    source_id  BIGINT PRIMARY KEY, -- or an icon's id, negated
     host       TEXT   NOT NULL,
     node       BIGINT NOT NULL,
     token      BIGINT NOT NULL,
@@ -93,6 +94,7 @@ CREATE TABLE entries (
     expired      BOOLEAN NOT NULL DEFAULT false
 );
 CREATE INDEX entries_source ON entries (source_id);
+CREATE INDEX entries_private ON entries (id) WHERE private;
 
 CREATE TABLE contents (
     entry_id     BIGINT PRIMARY KEY,

@@ -54,7 +54,7 @@ func Publish(tb testing.TB, s *store.Store, url string, entries ...store.Content
 func Apply(tb testing.TB, s *store.Store, url string, update *store.Update) {
 	tb.Helper()
 	const node, all = 1, 1 << 20
-	leases, _, err := s.Lease(tb.Context(), store.Claim{Node: node, Sources: all, PerHost: all, Term: time.Hour})
+	leases, _, err := s.Lease(tb.Context(), store.Claim{Node: node, Limit: all, PerHost: all, Term: time.Hour})
 	i := slices.IndexFunc(leases, func(l *store.Lease) bool { return l.URL == url })
 	if err != nil || i < 0 {
 		tb.Fatalf("%s cannot be leased: %v", url, err)

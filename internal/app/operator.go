@@ -1,0 +1,56 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+// Follow subscribes an account to the sources on the operator's command line,
+// and has those that it already had fetched again. Only these may be local
+// files, or reach a private host. It returns the subscriptions' ids.
+func (u *User) Follow(ctx context.Context, plans []store.Plan) ([]int64, error) {
+	plans = slices.Clone(plans)
+	for i := range plans {
+		plan := &plans[i]
+		if plan.Trusted = true; fetch.IsURL(plan.URL) {
+			if err := normalize(&plan.Origin); err != nil {
+				return nil, fmt.Errorf("%s: %w", fetch.Redact(plan.URL), err)
+			}
+		}
+	}
+	added, err := u.AddSubscriptions(ctx, plans)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]int64, len(added))
+	var again []int64
+	for i, a := range added {
+		if ids[i] = a.ID; !a.Existed {
+			continue
+		}
+		// The command line has the last word on whatever it says.
+		err := u.UpdateSubscription(ctx, a.ID, func(p *store.Plan) error {
+			if p.URL == plans[i].URL {
+				given := plans[i].Options
+				given.Username, given.Password = cmp.Or(given.Username, p.Username), cmp.Or(given.Password, p.Password)
+				given.Cookie, given.UserAgent = p.Cookie, p.UserAgent
+				p.Options = given
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		sources, err := u.ActiveSources(ctx, store.Scope{SubscriptionID: a.ID})
+		if err != nil {
+			return nil, err
+		}
+		again = append(again, sources...)
+	}
+	return ids, u.app.store.Request(ctx, again)
+}

@@ -1,0 +1,123 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// sweepBatch is how many entries one commit removes.
+const sweepBatch = 500
+
+// Expire removes the entries that were first seen before a time and have left
+// their source's document. It spares stars and private copies, and keeps what
+// is needed to recognize an entry that comes back.
+func (s *Store) Expire(ctx context.Context, before time.Time) error {
+	const old = "NOT listed AND NOT private AND seen_at < $2"
+	for last := int64(0); ; {
+		ids, err := column[int64](s.read(ctx), "SELECT id FROM entries e WHERE id > $1 AND "+old+
+			" AND EXISTS (SELECT 1 FROM contents WHERE entry_id = e.id) ORDER BY id LIMIT $3", last, before, sweepBatch)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		last = ids[len(ids)-1]
+		err = s.write(ctx, func(tx *tx) error {
+			if err := tx.lockSourcesOf(ids); err != nil {
+				return err
+			}
+			ids, err := column[int64](tx.conn, "SELECT id FROM entries WHERE id = ANY($1) AND "+old, ids, before)
+			if err != nil {
+				return err
+			}
+			return tx.expire(ids)
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (tx *tx) lockSourcesOf(entries []int64) error {
+	return tx.exec("SELECT 1 FROM sources WHERE id IN (SELECT source_id FROM entries WHERE id = ANY($1)) ORDER BY id FOR NO KEY UPDATE", entries)
+}
+
+func (tx *tx) expire(entries []int64) error {
+	err := tx.exec("SELECT 1 FROM accounts WHERE id IN (SELECT account_id FROM items WHERE entry_id = ANY($1)) ORDER BY id FOR NO KEY UPDATE", entries)
+	if err != nil {
+		return err
+	}
+	// Hiding them first keeps the counts.
+	if _, err := tx.mark(new(clause).and("i.entry_id = ANY(?) AND NOT i.starred", entries), Dismiss); err != nil {
+		return err
+	}
+	if err := tx.exec("DELETE FROM items WHERE entry_id = ANY($1) AND NOT starred", entries); err != nil {
+		return err
+	}
+	if err := tx.exec("UPDATE entries SET expired = true WHERE id = ANY($1) AND NOT expired", entries); err != nil {
+		return err
+	}
+	unused, err := column[int64](tx.conn, "SELECT id FROM entries e WHERE id = ANY($1) AND "+isUnheld, entries)
+	if err != nil {
+		return err
+	}
+	return tx.deleteContents(unused)
+}
+
+const (
+	isUnheld       = "NOT EXISTS (SELECT 1 FROM items WHERE entry_id = e.id)"
+	isUnsubscribed = "NOT EXISTS (SELECT 1 FROM subscriptions WHERE source_id = o.id)"
+)
+
+// Sweep removes what no account can reach any more: sources without
+// subscribers, and their entries, private copies and icons.
+func (s *Store) Sweep(ctx context.Context) error {
+	for _, unused := range []string{
+		"SELECT e.id FROM entries e WHERE private AND " + isUnheld,
+		"SELECT e.id FROM entries e WHERE source_id IN (SELECT id FROM sources o WHERE " + isUnsubscribed + ") AND " + isUnheld,
+	} {
+		ids, err := column[int64](s.read(ctx), unused)
+		if err != nil {
+			return err
+		}
+		for batch := range slices.Chunk(ids, sweepBatch) {
+			if err := s.write(ctx, func(tx *tx) error { return tx.deleteUnused(batch) }); err != nil {
+				return err
+			}
+		}
+	}
+	return s.write(ctx, func(tx *tx) error {
+		// Retry-After is remembered until it has passed.
+		unused := isUnsubscribed + " AND not_before <= $1 AND NOT EXISTS (SELECT 1 FROM entries WHERE source_id = o.id) AND NOT EXISTS (SELECT 1 FROM leases WHERE source_id = o.id)"
+		ids, err := column[int64](tx.conn, "SELECT id FROM sources o WHERE "+unused+" FOR UPDATE SKIP LOCKED", tx.now)
+		if err != nil {
+			return err
+		}
+		if err := tx.exec("DELETE FROM sources AS o WHERE id = ANY($2) AND "+unused, tx.now, ids); err != nil {
+			return err
+		}
+		if err := tx.exec("DELETE FROM icons WHERE NOT EXISTS (SELECT 1 FROM sources WHERE icon_id = icons.id)"); err != nil {
+			return err
+		}
+		return tx.exec("DELETE FROM pauses WHERE ends_at <= $1", tx.now)
+	})
+}
+
+// deleteUnused deletes those of the entries that are still unused once their sources are locked.
+func (tx *tx) deleteUnused(entries []int64) error {
+	if err := tx.lockSourcesOf(entries); err != nil {
+		return err
+	}
+	// Someone may subscribe again before the source is gone, and must then get the whole document.
+	err := tx.exec(`UPDATE sources AS o SET etag = NULL, last_modified = NULL, body_hash = 0, memo = ''
+		WHERE id IN (SELECT source_id FROM entries WHERE id = ANY($1)) AND `+isUnsubscribed, entries)
+	if err != nil {
+		return err
+	}
+	deleted, err := column[int64](tx.conn, `DELETE FROM entries AS e WHERE id = ANY($1) AND `+isUnheld+`
+		AND (private OR NOT EXISTS (SELECT 1 FROM subscriptions WHERE source_id = e.source_id)
+			AND NOT EXISTS (SELECT 1 FROM leases WHERE source_id = e.source_id)) RETURNING id`, entries)
+	if err != nil {
+		return err
+	}
+	return tx.deleteContents(deleted)
+}
