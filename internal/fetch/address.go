@@ -54,6 +54,11 @@ func Host(u *url.URL) string {
 	return strings.TrimSuffix(strings.ToLower(u.Host), ":"+usualPort(u))
 }
 
+// SameSite reports whether two addresses have the same host, with or without "www.".
+func SameSite(a, b *url.URL) bool {
+	return strings.TrimPrefix(Host(a), "www.") == strings.TrimPrefix(Host(b), "www.")
+}
+
 // MayShareSecrets reports whether credentials meant for one address may go to
 // another: the host is the same, and encryption is not lost.
 func MayShareSecrets(from, to *url.URL) bool {

@@ -50,6 +50,8 @@ type Options struct {
 	Timeout time.Duration
 	// MaxBytes bounds a body, before and after decompression.
 	MaxBytes int64
+	// PageInterval replaces [DefaultPageInterval].
+	PageInterval time.Duration
 	// Now is the clock for Retry-After and freshness.
 	Now func() time.Time
 }
@@ -63,6 +65,7 @@ type Client struct {
 	// ride one that the operator's source opened.
 	guarded, trusted *http.Transport
 	hosts            hosts
+	crawls           crawls
 	gzips            sync.Pool
 }
 
@@ -70,6 +73,7 @@ type Client struct {
 func New(opts Options) *Client {
 	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
 	opts.MaxBytes = cmp.Or(opts.MaxBytes, DefaultMaxBytes)
+	opts.PageInterval = cmp.Or(opts.PageInterval, DefaultPageInterval)
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
@@ -78,6 +82,7 @@ func New(opts Options) *Client {
 	}
 	c := &Client{opts: opts, guard: newGuard(opts.AllowNets)}
 	c.hosts.active, c.hosts.paused = map[string]*host{}, map[string]time.Time{}
+	c.crawls.byHost = map[string]*crawl{}
 	c.guarded, c.trusted = c.newTransport(true), c.newTransport(false)
 	return c
 }
@@ -120,6 +125,15 @@ func (r *Request) hasSecrets() bool {
 	return r.Username != "" || r.Password != "" || r.Cookie != "" || len(r.Header) > 0
 }
 
+func (r *Request) dropSecrets() { r.Username, r.Password, r.Cookie, r.Header = "", "", "", nil }
+
+func (r *Request) adoptUser(user *url.Userinfo) {
+	if user != nil && r.Username == "" && r.Password == "" {
+		r.Username = user.Username()
+		r.Password, _ = user.Password()
+	}
+}
+
 // Get is [Client.Do] for a bare address.
 func (c *Client) Get(ctx context.Context, address string) (*Response, error) {
 	return c.Do(ctx, Request{URL: address})
@@ -143,10 +157,7 @@ func (c *Client) follow(ctx context.Context, req Request, exchange exchanger) (*
 		return nil, err
 	}
 	user := at.User
-	if user != nil && req.Username == "" && req.Password == "" {
-		req.Username = user.Username()
-		req.Password, _ = user.Password()
-	}
+	req.adoptUser(user)
 	at.User = nil
 
 	movedTo, permanent := "", true
@@ -174,7 +185,7 @@ func (c *Client) follow(ctx context.Context, req Request, exchange exchanger) (*
 		}
 		next.User = nil
 		if req.hasSecrets() && !MayShareSecrets(at, next) {
-			req.Username, req.Password, req.Cookie, req.Header = "", "", "", nil
+			req.dropSecrets()
 			// Storing the new address would send them there next time.
 			permanent = false
 		}

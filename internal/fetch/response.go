@@ -3,7 +3,6 @@ package fetch
 import (
 	"bytes"
 	"io"
-	"mime"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -76,10 +75,7 @@ func (r *Response) MediaType() string {
 }
 
 // Charset returns the character set that Content-Type names, or "".
-func (r *Response) Charset() string {
-	_, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	return params["charset"]
-}
+func (r *Response) Charset() string { return Charset(r.Header) }
 
 // FreshFor returns how long Cache-Control or Expires say that the answer stays
 // current (RFC 9111, 4.2), at most a day.
