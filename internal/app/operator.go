@@ -3,9 +3,11 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
@@ -53,4 +55,23 @@ func (u *User) Follow(ctx context.Context, plans []store.Plan) ([]int64, error) 
 		again = append(again, sources...)
 	}
 	return ids, u.app.store.Request(ctx, again)
+}
+
+// firstAccount is the name of the account that a new server makes for itself.
+const firstAccount = "admin"
+
+// Operator returns the oldest administrator, making one if there is none.
+func (a *App) Operator(ctx context.Context) (*User, error) {
+	accounts, err := a.store.Accounts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(accounts, func(a store.Account) bool { return a.Admin }); i >= 0 {
+		return a.As(accounts[i]), nil
+	}
+	account, err := a.store.CreateAccount(ctx, store.Account{Name: firstAccount, Admin: true})
+	if errors.Is(err, fault.Conflict) { // another node was first
+		account, err = a.store.AccountNamed(ctx, firstAccount)
+	}
+	return a.As(account), err
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ncruces/go-sqlite3"
 	sqlitedriver "github.com/ncruces/go-sqlite3/driver"
@@ -21,8 +23,9 @@ import (
 )
 
 const (
-	databaseFile = "sheaf.db"
-	lockFile     = "serve.lock"
+	databaseFile  = "sheaf.db"
+	serveLockFile = "serve.lock"
+	openLockFile  = "open.lock"
 
 	// connectionMemory is a ceiling on address space, not an allocation.
 	connectionMemory = 1 << 30
@@ -62,10 +65,20 @@ func openSQLite(ctx context.Context, dir string, serving bool) (_ dialect, reads
 		}
 	}()
 	if serving {
-		if s.serveLock, err = lockExclusively(filepath.Join(dir, lockFile)); err != nil {
+		// A moment's wait lets a server that is being replaced finish.
+		s.serveLock, err = lockExclusively(filepath.Join(dir, serveLockFile), time.Second)
+		if errors.Is(err, sqlite3.BUSY) {
+			err = errors.New(`another "sheaf serve" is using this data; several servers need PostgreSQL (--database)`)
+		}
+		if err != nil {
 			return nil, nil, err
 		}
 	}
+	opening, err := lockExclusively(filepath.Join(dir, openLockFile), time.Hour)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer opening.Close()
 	if err := migrate(ctx, writes, goose.DialectSQLite3); err != nil {
 		return nil, nil, err
 	}
@@ -91,7 +104,7 @@ func createPrivate(path string) error {
 
 // lockExclusively takes a lock that ends with the process, in the one way that
 // works wherever SQLite does.
-func lockExclusively(path string) (*sqlite3.Conn, error) {
+func lockExclusively(path string, wait time.Duration) (*sqlite3.Conn, error) {
 	if err := createPrivate(path); err != nil {
 		return nil, err
 	}
@@ -99,10 +112,7 @@ func lockExclusively(path string) (*sqlite3.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = lock.Exec("PRAGMA busy_timeout=0; PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE"); errors.Is(err, sqlite3.BUSY) {
-		err = errors.New(`another "sheaf serve" is using this data; several servers need PostgreSQL (--database)`)
-	}
-	if err != nil {
+	if err := cmp.Or(lock.BusyTimeout(wait), lock.Exec("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")); err != nil {
 		lock.Close()
 		return nil, err
 	}
@@ -110,8 +120,8 @@ func lockExclusively(path string) (*sqlite3.Conn, error) {
 }
 
 func openPool(path, pragmas string, size int) (*sql.DB, error) {
-	// A time format of integers stops the driver from taking text for a time.
-	query := url.Values{"modeof": {path}, "_timefmt": {string(sqlite3.TimeFormatUnixMilli)}}
+	// With its default time format, the driver takes any text that looks like a time for one.
+	query := url.Values{"modeof": {path}, "_timefmt": {"sqlite"}}
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	name.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
 	connector, err := new(sqlitedriver.SQLite).OpenConnector(name.String())
