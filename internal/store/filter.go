@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"strings"
 	"time"
 )
@@ -52,14 +53,8 @@ type Filter struct {
 
 // where returns a filter's condition on "items i".
 func (l *Library) where(f Filter) *clause {
-	// Flags are written out so that the partial indexes apply. "+ 0" keeps the
-	// account's indexes from being chosen over the subscription's.
-	where := new(clause).and("i.hidden = 0")
-	if (f.SubscriptionID != 0 || f.FolderID != 0) && !isTrue(f.Starred) {
-		where.and("i.account_id + 0 = ?", l.account)
-	} else {
-		where.and("i.account_id = ?", l.account)
-	}
+	// Flags are written out so that the partial indexes apply.
+	where := new(clause).and("i.hidden = 0 AND i.account_id = ?", l.account)
 	l.narrow(where, "i.subscription_id", f.Scope)
 	flag := func(column string, want *bool) {
 		if isTrue(want) {
@@ -83,6 +78,47 @@ func (l *Library) where(f Filter) *clause {
 			"\n"+strings.TrimSpace(keyword)+"\n")
 	}
 	return where
+}
+
+// An index is one of those of items, and the order that it holds.
+type index struct {
+	name  string
+	order Order
+}
+
+// table is "items i", read through the index. SQLite has no statistics to choose by.
+func (x index) table() string { return "items i /* INDEXED BY " + x.name + " */" }
+
+// index returns the index that passes over the fewest items for a filter.
+func (f Filter) index(order Order) index {
+	byOrder := map[Order]index{
+		ByID:      {"items_id", ByID},
+		ByCreated: {"items_created", ByCreated},
+		ByChanged: {"items_changed", ByChanged},
+	}
+	unread := isTrue(f.Unread)
+	inSubscriptions := index{"items_subscription", ByDate}
+	if unread {
+		inSubscriptions.name += "_unread"
+	}
+	switch {
+	case isTrue(f.Starred):
+		return index{"items_starred", ByDate}
+	case f.SubscriptionID != 0, f.FolderID != 0 && unread:
+		return inSubscriptions
+	case unread:
+		return index{"items_unread", ByDate}
+	// These bounds are how clients ask for the little that is new to them.
+	case !f.ChangedAfter.IsZero():
+		return byOrder[ByChanged]
+	case !f.CreatedAfter.IsZero():
+		return byOrder[ByCreated]
+	case f.AfterID != 0:
+		return byOrder[ByID]
+	case f.FolderID != 0:
+		return inSubscriptions
+	}
+	return cmp.Or(byOrder[order], index{"items_all", ByDate})
 }
 
 type bound struct {

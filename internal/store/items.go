@@ -111,7 +111,14 @@ func (l *Library) Places(ctx context.Context, q Query) (places []Cursor, next Cu
 	if q.Ascending {
 		direction, beyond = " ASC", ">"
 	}
+	index, err := l.indexFor(ctx, q)
+	if err != nil {
+		return nil, next, err
+	}
 	if q.Order.indexed() {
+		if q.Order != index.order {
+			order += " + 0" // so that PostgreSQL too sorts the few rather than scan them all
+		}
 		key = order
 		if q.From != (Cursor{}) {
 			where.and("("+key+", i.id) "+beyond+" (?, ?)", q.From.Key, q.From.ID)
@@ -125,7 +132,7 @@ func (l *Library) Places(ctx context.Context, q Query) (places []Cursor, next Cu
 	if q.Limit > 0 && q.Limit < limit {
 		limit = q.Limit + 1
 	}
-	query := "SELECT " + key + ", i.id FROM items i WHERE " + where.String() + " ORDER BY " + sorted +
+	query := "SELECT " + key + ", i.id FROM " + index.table() + " WHERE " + where.String() + " ORDER BY " + sorted +
 		" LIMIT " + where.bind(limit) + " OFFSET " + where.bind(max(q.Offset, 0))
 	places, err = list(l.read(ctx), func(c *Cursor) row { return row{&c.Key, &c.ID} }, query, where.args...)
 	if len(places) == limit {
@@ -135,11 +142,24 @@ func (l *Library) Places(ctx context.Context, q Query) (places []Cursor, next Cu
 	return places, next, err
 }
 
+// indexFor is [Filter.index], but where much is unread it passes over the read
+// items rather than sort all the others.
+func (l *Library) indexFor(ctx context.Context, q Query) (index, error) {
+	if !isTrue(q.Unread) || q.Order == ByDate || !q.Order.indexed() {
+		return q.index(q.Order), nil
+	}
+	n, err := l.CountIn(ctx, q.Scope)
+	if n.Unread > n.Total/4 {
+		q.Unread = nil
+	}
+	return q.index(q.Order), err
+}
+
 // Total returns how many items pass a filter.
 func (l *Library) Total(ctx context.Context, f Filter) (total int, err error) {
 	if !f.kept() {
 		where := l.where(f)
-		err = l.read(ctx).get("SELECT count(*) FROM items i WHERE "+where.String(), where.args...).scan(&total)
+		err = l.read(ctx).get("SELECT count(*) FROM "+f.index(ByDate).table()+" WHERE "+where.String(), where.args...).scan(&total)
 		return total, err
 	}
 	n, err := l.CountIn(ctx, f.Scope)

@@ -70,8 +70,16 @@ func (l *Library) Mark(ctx context.Context, ids []int64, marks ...Mark) (changes
 // MarkAll marks every item that passes a filter, and returns those that
 // changed, with which it can be undone. [Filter.BeforeID] spares later arrivals.
 func (l *Library) MarkAll(ctx context.Context, f Filter, m Mark) (changed []int64, err error) {
+	if m == MarkRead && f.Unread == nil {
+		f.Unread = new(true) // which has an index
+	}
 	err = l.write(ctx, func(tx *tx) error {
-		changed, err = tx.mark(l.where(f), m)
+		where := l.where(f)
+		ids, err := column[int64](tx.conn, "SELECT i.id FROM "+f.index(ByDate).table()+" WHERE "+where.String(), where.args...)
+		if err != nil {
+			return err
+		}
+		changed, err = tx.mark(new(clause).and("i.id = ANY(?)", ids), m)
 		return err
 	})
 	return changed, err

@@ -16,7 +16,7 @@ import (
 )
 
 // rawDB opens a store's database behind its back.
-func rawDB(t *testing.T, config store.Config) *sql.DB {
+func rawDB(t testing.TB, config store.Config) *sql.DB {
 	t.Helper()
 	driver, name := "pgx", config.URL
 	if name == "" {

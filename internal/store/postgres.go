@@ -43,9 +43,10 @@ func openPostgres(ctx context.Context, address string) (dialect, *sql.DB, error)
 		config.ConnectTimeout = 10 * time.Second
 	}
 	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, c *pgx.Conn) error {
-		// Compiling costs more than any query here, and a node that freezes
-		// must not keep its locks.
-		_, err := c.Exec(ctx, "SET jit = off; SET idle_in_transaction_session_timeout = '5min'")
+		// Compiling costs more than any query here. Each has an index, which a
+		// plan kept from when its table was small must use too. And a node that
+		// freezes must not keep its locks.
+		_, err := c.Exec(ctx, "SET jit = off; SET enable_seqscan = off; SET idle_in_transaction_session_timeout = '5min'")
 		return err
 	}))
 	db.SetMaxOpenConns(postgresConnections)
