@@ -1,0 +1,196 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+)
+
+// A word in the body scores below 1, by BM25. The weights of the title and the
+// keywords are such that even a sibling there scores more.
+const (
+	titleWeight   = 4
+	keywordWeight = 2 // the subtitle's too
+	siblingWeight = 0.6
+
+	saturation  = 1.2  // BM25's k1
+	lengthShare = 0.75 // and its b
+	usualLength = 400  // words; a constant, so that new entries do not reorder old ones
+
+	// negligible is the share of the rarest word's weight below which a word
+	// is not looked for in titles: "the" would only cost time.
+	negligible = 0.05
+)
+
+// An Order is an order of hits. Ties go to the newest.
+type Order uint8
+
+// The orders.
+const (
+	ByRelevance Order = iota
+	NewestFirst
+	OldestFirst
+)
+
+// rankedBodies is the number of matches above which the words are so common
+// that counting them in bodies tells nothing. Titles and keywords still rank.
+func (s *search) rankedBodies() int { return min(max(s.scope.Len()/20, 5000), 25000) }
+
+// weigh gives rare words more weight than common ones.
+func (s *search) weigh(ctx context.Context) error {
+	s.weights = slices.Repeat([]float32{1}, len(s.wanted))
+	if len(s.wanted) < 2 {
+		return nil
+	}
+	for i, w := range s.wanted {
+		if q, ok := indexable(w.phrases(w.Field, -1)); ok {
+			share, err := s.index.Share(ctx, q)
+			if err != nil {
+				return err
+			}
+			s.weights[i] = float32(math.Log(1.1 / min(max(share, 1e-7), 1)))
+		}
+	}
+	return nil
+}
+
+// scanBodies returns the rows that match q and are admitted, scored by their whole text.
+func (s *search) scanBodies(ctx context.Context, q Query, admit func(*row) bool) ([]match, error) {
+	var matches []match
+	rows, next, limit, at := s.scope.rows, 0, s.rankedBodies(), s.cursor(&matches)
+	err := s.index.Scan(ctx, &Scan{
+		Query: q,
+		Visit: func(entry int64) bool {
+			before := len(matches)
+			for next = s.scope.seek(next, entry); next < len(rows) && rows[next].entry == entry; next++ {
+				if admit(&rows[next]) {
+					matches = append(matches, match{row: int32(next)})
+				}
+			}
+			return len(s.wanted) > 0 && before < len(matches) && len(matches) <= limit
+		},
+		Counters: 2 * len(s.wanted),
+		Counted: func(entry int64, counts []float32) {
+			found := at(entry)
+			for i := range found {
+				found[i].score = s.bodyScore(&rows[found[i].row], counts)
+			}
+		},
+	})
+	if len(matches) > limit {
+		for i := range matches[:limit] {
+			matches[i].score = 0
+		}
+	}
+	return matches, err
+}
+
+func (s *search) bodyScore(r *row, counts []float32) (score float32) {
+	damping := saturation * (1 - lengthShare + lengthShare*float32(r.length)/usualLength)
+	for i, weight := range s.weights {
+		n := counts[2*i] + siblingWeight*counts[2*i+1]
+		score += weight * exactness(counts[2*i:]) * n / (n + damping)
+	}
+	return score
+}
+
+// exactness weighs a pair of counts: of the word as typed, and of its siblings.
+func exactness(counts []float32) float32 {
+	switch {
+	case counts[0] > 0:
+		return 1
+	case counts[1] > 0:
+		return siblingWeight
+	}
+	return 0
+}
+
+// rankHeads adds what the titles, subtitles and keywords of the matches earn.
+func (s *search) rankHeads(ctx context.Context, matches []match) error {
+	var heads Or
+	for i, w := range s.wanted {
+		if s.weights[i] < negligible*slices.Max(s.weights) {
+			continue
+		}
+		for j, field := range []Field{InTitle, InSubtitle, InKeywords} {
+			if w.Field == Anywhere || w.Field == field {
+				heads = append(heads, w.phrases(field, 4*i+2*min(j, 1))...)
+			}
+		}
+	}
+	if len(heads) == 0 || len(matches) < 2 {
+		return nil
+	}
+	visited, counted := s.cursor(&matches), s.cursor(&matches)
+	return s.index.Scan(ctx, &Scan{
+		Query:    heads,
+		Visit:    func(entry int64) bool { return len(visited(entry)) > 0 },
+		Counters: 4 * len(s.wanted),
+		Counted: func(entry int64, counts []float32) {
+			found := counted(entry)
+			for i := range found {
+				found[i].score += s.headScore(&s.scope.rows[found[i].row], counts)
+			}
+		},
+	})
+}
+
+func (s *search) headScore(r *row, counts []float32) (score float32) {
+	// A short title is more about each of its words.
+	title := titleWeight + 1/float32(max(r.titleLength, 1))
+	for i, weight := range s.weights {
+		score += weight * (title*exactness(counts[4*i:]) + keywordWeight*exactness(counts[4*i+2:]))
+	}
+	return score
+}
+
+// page returns the matches that a request asks for, in its order.
+func (s *search) page(matches []match, req Request) []match {
+	if req.Offset >= len(matches) {
+		return nil
+	}
+	rows := s.scope.rows
+	if s.subscriptions != nil {
+		for i, m := range matches {
+			if m.score > 0 {
+				matches[i].score *= float32(s.subscriptions[rows[m.row].subscription])
+			}
+		}
+	}
+	compare := func(a, b match) int {
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
+		}
+		x, y := &rows[a.row], &rows[b.row]
+		if req.Order == OldestFirst {
+			x, y = y, x
+		}
+		if x.date != y.date {
+			return cmp.Compare(y.date, x.date)
+		}
+		return cmp.Compare(y.item, x.item)
+	}
+	end := len(matches)
+	if req.Limit > 0 && req.Limit < end-req.Offset {
+		end = req.Offset + req.Limit
+	}
+	return first(matches, end, compare)[max(req.Offset, 0):]
+}
+
+// first returns the n least of the matches, sorted, without sorting them all.
+// It starts from the end, where the newest are.
+func first(matches []match, n int, compare func(a, b match) int) []match {
+	best, cut := make([]match, 0, min(2*n+64, len(matches))), false
+	for _, m := range slices.Backward(matches) {
+		if len(best) == cap(best) {
+			slices.SortFunc(best, compare)
+			best, cut = best[:n], true
+		}
+		if !cut || compare(m, best[n-1]) < 0 {
+			best = append(best, m)
+		}
+	}
+	slices.SortFunc(best, compare)
+	return best[:n]
+}
