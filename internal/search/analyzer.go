@@ -43,16 +43,14 @@ const (
 	InAuthors  Field = "@"
 )
 
-// Signs are the ASCII characters that a term may hold besides lower-case letters and digits.
-const Signs = "^~#@_+"
-
 // gap is a term that no query holds. It keeps a phrase from running from one
 // part of a document into the next.
 const gap = "_ "
 
 // Terms is a document made ready for an index.
 type Terms struct {
-	// Text is the terms in order, each followed by a space.
+	// Text is the terms in order, each followed by a space. Of ASCII, a term
+	// holds only lower-case letters, digits and ^~#@_+.
 	Text []byte
 	Profile
 	words []word // those that the vocabulary may lack
@@ -92,6 +90,9 @@ type Analyzer struct {
 func NewAnalyzer(defaultLanguage string) *Analyzer {
 	return &Analyzer{language: cmp.Or(Language(defaultLanguage), "en"), seed: maphash.MakeSeed()}
 }
+
+// LanguageOf returns the language of a document with the tag.
+func (a *Analyzer) LanguageOf(tag string) string { return cmp.Or(Language(tag), a.language) }
 
 // Analyze returns the terms of a document.
 func (a *Analyzer) Analyze(doc *Document) *Terms {
@@ -176,7 +177,7 @@ func (a *Analyzer) labels(doc *Document) Labels {
 	slices.Sort(names)
 	return Labels{
 		Site:     site(doc.Link),
-		Language: cmp.Or(Language(doc.Language), a.language),
+		Language: a.LanguageOf(doc.Language),
 		Keywords: strings.Join(slices.Compact(names), "\n"),
 	}
 }

@@ -10,13 +10,14 @@ import (
 // And, after its first part.
 type Index interface {
 	Vocabulary
-	// WordsStarting returns the words whose stem has the prefix.
-	WordsStarting(ctx context.Context, prefix string) ([]Word, error)
+	// WordsStarting returns the words whose stem has the prefix, and whose
+	// spelling has from shortest to longest characters.
+	WordsStarting(ctx context.Context, prefix string, shortest, longest int) ([]Word, error)
 	// Scan goes through the entries that match.
 	Scan(ctx context.Context, scan *Scan) error
 	// Share estimates which part of all entries, from 0 to 1, match.
 	Share(ctx context.Context, q Query) (float64, error)
-	// Marked returns those of the items that have the mark, in any order.
+	// Marked is the [Sieve] of a mark.
 	Marked(ctx context.Context, mark Mark, items []int64) ([]int64, error)
 }
 
@@ -33,11 +34,11 @@ type Scan struct {
 
 // A Request is one search.
 type Request struct {
-	Query Query
-	// Subscriptions, unless nil, limits the search to its keys. Its values
-	// multiply the relevance of their entries.
-	Subscriptions map[int64]float64
-	Order         Order
+	Query         Query
+	Subscriptions Subscriptions
+	// Weights multiplies the relevance of some subscriptions' items.
+	Weights map[int64]float64
+	Order   Order
 	// Limit 0 means all hits from Offset on.
 	Offset, Limit int
 	Facets        bool
@@ -46,15 +47,9 @@ type Request struct {
 // A Result is one page of hits.
 type Result struct {
 	Total  int // of all pages, exact
-	Hits   []Hit
+	Items  []int64
 	Facets Facets
 	Highlighter
-}
-
-// A Hit is an item that was found.
-type Hit struct {
-	Item     int64
-	Language string
 }
 
 // Run searches the part of an index that is in scope.
@@ -82,8 +77,7 @@ func Run(ctx context.Context, index Index, scope *Scope, req Request) (*Result, 
 		result.Facets = s.facets(matches)
 	}
 	for _, m := range s.page(matches, req) {
-		r := &scope.rows[m.row]
-		result.Hits = append(result.Hits, Hit{r.item, scope.labels[r.labels].Language})
+		result.Items = append(result.Items, scope.rows[m.row].item)
 	}
 	return result, nil
 }
@@ -91,7 +85,7 @@ func Run(ctx context.Context, index Index, scope *Scope, req Request) (*Result, 
 type search struct {
 	index         Index
 	scope         *Scope
-	subscriptions map[int64]float64
+	subscriptions Subscriptions
 	wanted        []*sought // to rank by
 	weights       []float32 // one for each of these
 }
@@ -118,10 +112,8 @@ func (s *search) find(ctx context.Context, q Query) (matches []match, err error)
 		}
 	}
 	admit := func(r *row) bool {
-		if s.subscriptions != nil {
-			if _, ok := s.subscriptions[r.subscription]; !ok {
-				return false
-			}
+		if s.subscriptions != nil && !s.subscriptions[r.subscription] {
+			return false
 		}
 		return !slices.ContainsFunc(traits, func(t trait) bool { return !t.holds(&s.scope.labels[r.labels], r.date) })
 	}

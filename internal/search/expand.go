@@ -23,6 +23,17 @@ type Phrase struct {
 	Counter int
 }
 
+// CountedPhrases returns the phrases of q that have a counter.
+func CountedPhrases(q Query) (phrases []*Phrase) {
+	rewrite(q, true, func(leaf Query, _ bool) Query {
+		if p, ok := leaf.(*Phrase); ok && p.Counter >= 0 {
+			phrases = append(phrases, p)
+		}
+		return leaf
+	})
+	return phrases
+}
+
 // A Term is a term of the index, or with Prefix all that start so.
 type Term struct {
 	Text   string

@@ -27,7 +27,7 @@ type Count[T cmp.Ordered] struct {
 }
 
 func (s *search) facets(matches []match) Facets {
-	const day = 24 * 60 * 60
+	const day = 24 * 60 * 60 * 1000
 	labelled, days, subscriptions := make([]int32, len(s.scope.labels)), map[int64]int{}, map[int64]int{}
 	for _, m := range matches {
 		r := &s.scope.rows[m.row]
@@ -37,7 +37,7 @@ func (s *search) facets(matches []match) Facets {
 	}
 	years := map[int]int{}
 	for start, n := range days {
-		years[time.Unix(start, 0).UTC().Year()] += n
+		years[time.UnixMilli(start).UTC().Year()] += n
 	}
 	sites, languages, keywords := map[string]int{}, map[string]int{}, map[string]int{}
 	for i, n := range labelled {

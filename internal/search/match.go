@@ -32,7 +32,7 @@ func (l wordList) Words(_ context.Context, stems []string) ([]Word, error) {
 
 // Subject prepares a document for [Subject.Matches].
 func (a *Analyzer) Subject(doc *Document) *Subject {
-	s := &Subject{labels: a.labels(doc), date: doc.Date.Unix(), words: wordList{}}
+	s := &Subject{labels: a.labels(doc), date: doc.Date.UnixMilli(), words: wordList{}}
 	seen := map[word]bool{}
 	for _, p := range parts(doc, s.labels.Language) {
 		tokens := tokenize(p.text, p.stemmer.language)

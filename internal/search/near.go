@@ -17,11 +17,11 @@ const (
 )
 
 // Near returns queries like text, best first, in which each word that finds
-// nothing is replaced by a near one that does. Only what is in scope, and in
-// the subscriptions unless these are nil, is ever offered.
-func Near(ctx context.Context, index Index, scope *Scope, subscriptions map[int64]float64, text string) ([]string, error) {
+// nothing is replaced by a near one that does. Only what is in scope and in
+// the subscriptions is ever offered.
+func Near(ctx context.Context, index Index, scope *Scope, subscriptions Subscriptions, text string) ([]string, error) {
 	count := func(q Text) (int, error) {
-		result, err := Run(ctx, index, scope, Request{Query: q, Subscriptions: subscriptions, Order: NewestFirst, Limit: 1})
+		result, err := Run(ctx, index, scope, Request{Query: q, Subscriptions: subscriptions, Order: Unordered, Limit: 1})
 		if err != nil {
 			return 0, err
 		}
@@ -94,7 +94,7 @@ func neighbours(ctx context.Context, index Index, spelling string) ([]neighbour,
 	if len(form) >= 7 {
 		limit = 2
 	}
-	words, err := index.WordsStarting(ctx, string(form[0]))
+	words, err := index.WordsStarting(ctx, string(form[0]), len(form)-limit, len(form)+limit)
 	if err != nil {
 		return nil, err
 	}

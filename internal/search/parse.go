@@ -8,11 +8,11 @@ import (
 	"unicode/utf8"
 )
 
-// What a query may hold. Later words are left out, and deeper parentheses ignored.
-const (
-	maxQueryWords = 200
-	maxNesting    = 8
-)
+// MaxQueryWords is how many words of a query count.
+const MaxQueryWords = 200
+
+// maxNesting is the depth beyond which parentheses are ignored.
+const maxNesting = 8
 
 const quotes = `"“”„«»「」`
 
@@ -41,7 +41,7 @@ type parser struct {
 func (p *parser) all(field Field, depth int) Query {
 	var groups []Or
 	joined := false
-	for p.words < maxQueryWords {
+	for p.words < MaxQueryWords {
 		if p.rest = strings.TrimLeftFunc(p.rest, unicode.IsSpace); p.rest == "" {
 			break
 		}
@@ -145,7 +145,7 @@ func (p *parser) operand(field Field, depth int) Query {
 	if len(tokens) == 0 {
 		return nil
 	}
-	if room := maxQueryWords - p.words; len(tokens) > room {
+	if room := MaxQueryWords - p.words; len(tokens) > room {
 		words = words[:tokens[room-1].end]
 	}
 	p.words += len(tokens)

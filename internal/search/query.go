@@ -38,7 +38,7 @@ type (
 	// A Mark finds the entries that the asker has marked so.
 	Mark uint8
 	// A Sieve is a condition that only the caller can judge. It returns those
-	// of the items that pass, in any order.
+	// of the items that pass, in any order, and may add others.
 	Sieve func(ctx context.Context, items []int64) ([]int64, error)
 )
 
@@ -82,7 +82,7 @@ func (k HasKeyword) holds(l *Labels, _ int64) bool {
 }
 
 func (p Period) holds(_ *Labels, date int64) bool {
-	return (p.From.IsZero() || date >= p.From.Unix()) && (p.Until.IsZero() || date < p.Until.Unix())
+	return (p.From.IsZero() || date >= p.From.UnixMilli()) && (p.Until.IsZero() || date < p.Until.UnixMilli())
 }
 
 // Year returns the period of a year, in UTC.

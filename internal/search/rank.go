@@ -31,6 +31,7 @@ const (
 	ByRelevance Order = iota
 	NewestFirst
 	OldestFirst
+	Unordered
 )
 
 // rankedBodies is the number of matches above which the words are so common
@@ -147,14 +148,14 @@ func (s *search) headScore(r *row, counts []float32) (score float32) {
 
 // page returns the matches that a request asks for, in its order.
 func (s *search) page(matches []match, req Request) []match {
-	if req.Offset >= len(matches) {
+	if req.Offset = max(req.Offset, 0); req.Offset >= len(matches) {
 		return nil
 	}
 	rows := s.scope.rows
-	if s.subscriptions != nil {
+	if len(req.Weights) > 0 {
 		for i, m := range matches {
-			if m.score > 0 {
-				matches[i].score *= float32(s.subscriptions[rows[m.row].subscription])
+			if weight, ok := req.Weights[rows[m.row].subscription]; ok {
+				matches[i].score *= float32(weight)
 			}
 		}
 	}
@@ -175,7 +176,10 @@ func (s *search) page(matches []match, req Request) []match {
 	if req.Limit > 0 && req.Limit < end-req.Offset {
 		end = req.Offset + req.Limit
 	}
-	return first(matches, end, compare)[max(req.Offset, 0):]
+	if req.Order != Unordered {
+		matches = first(matches, end, compare)
+	}
+	return matches[req.Offset:end]
 }
 
 // first returns the n least of the matches, sorted, without sorting them all.

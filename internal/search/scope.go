@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 )
@@ -9,7 +10,7 @@ import (
 // An Item is an entry as one account has it.
 type Item struct {
 	ID, Entry, Subscription int64
-	Date                    int64 // in Unix seconds
+	Date                    int64 // in Unix milliseconds
 	Profile
 }
 
@@ -37,8 +38,17 @@ func compareRows(a, b row) int {
 // Len returns the number of items.
 func (s *Scope) Len() int { return len(s.rows) }
 
-// Subscriptions returns those that [Scope.Replace] was given and [Scope.Remove] was not.
-func (s *Scope) Subscriptions() map[int64]int { return s.counts }
+// Subscriptions is a set of them. A nil one stands for all.
+type Subscriptions map[int64]bool
+
+// NewSubscriptions returns the set of just those given.
+func NewSubscriptions(ids []int64) Subscriptions {
+	set := make(Subscriptions, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
+}
 
 // Replace makes what load adds the only items of some subscriptions. If load
 // fails, nothing changes. Only a loss of items, or a gain of older entries,
@@ -52,9 +62,8 @@ func (s *Scope) Replace(subscriptions []int64, load func(add func(*Item)) error)
 		return err
 	}
 	slices.SortFunc(fresh, compareRows)
-	replaced, held := make(map[int64]bool, len(subscriptions)), 0
+	replaced, held := NewSubscriptions(subscriptions), 0
 	for _, id := range subscriptions {
-		replaced[id] = true
 		held += s.counts[id]
 		s.counts[id] = 0
 	}
@@ -76,15 +85,11 @@ func (s *Scope) Replace(subscriptions []int64, load func(add func(*Item)) error)
 	return nil
 }
 
-// Remove forgets subscriptions and their items.
-func (s *Scope) Remove(subscriptions []int64) {
-	for _, id := range subscriptions {
-		delete(s.counts, id)
-	}
-	s.rows = slices.DeleteFunc(s.rows, func(r row) bool {
-		_, kept := s.counts[r.subscription]
-		return !kept
-	})
+// Keep forgets the items of all other subscriptions.
+func (s *Scope) Keep(subscriptions []int64) {
+	kept := NewSubscriptions(subscriptions)
+	maps.DeleteFunc(s.counts, func(id int64, _ int) bool { return !kept[id] })
+	s.rows = slices.DeleteFunc(s.rows, func(r row) bool { return !kept[r.subscription] })
 }
 
 // merge inserts sorted rows, working back from the end.

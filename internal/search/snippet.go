@@ -33,7 +33,7 @@ func (m Marked) String() string {
 // A Highlighter shows what a search found in the text of its hits.
 type Highlighter struct{ wanted []*sought }
 
-// Mark returns all of a field's text, marked. The language is a [Hit]'s, or a label's.
+// Mark returns all of a field's text, marked. The language is one that [Analyzer.LanguageOf] gave.
 func (h Highlighter) Mark(text, language string, field Field) Marked {
 	return mark(text, h.find(text, language, field), place{0, len(text)})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/identity"
 	"github.com/sheaf-feeds/sheaf/internal/page"
+	"github.com/sheaf-feeds/sheaf/internal/search"
 )
 
 // Content is what an entry says. All but HTML is plain text.
@@ -53,6 +54,7 @@ type Draft struct {
 	keys    identity.Keys
 	content Content // without its HTML
 	body    []byte
+	terms   *search.Terms
 }
 
 const excerptLength = 180
@@ -60,7 +62,7 @@ const excerptLength = 180
 // Draft prepares an entry. Text is its HTML as plain text.
 func (s *Store) Draft(keys identity.Keys, content Content, text string) *Draft {
 	d := &Draft{keys: keys, content: content, body: s.zip.EncodeAll([]byte(content.HTML), make([]byte, 0, len(content.HTML)/2))}
-	d.content.HTML = ""
+	d.content.HTML, d.terms = "", s.analyzer.Analyze(content.document(text))
 	d.content.Excerpt, d.content.Minutes = page.Excerpt(text, excerptLength), readingMinutes(text)
 	return d
 }

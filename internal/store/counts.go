@@ -60,6 +60,9 @@ func (tx *tx) tallyRows(t tally, n int, query string, args ...any) error {
 func (tx *tx) recount(t tally) error {
 	var rows []row
 	for subscription, c := range t {
+		if c.Total != 0 {
+			tx.revise(subscription)
+		}
 		if c != (Count{}) {
 			rows = append(rows, row{subscription, c.Unread, c.Total})
 		}

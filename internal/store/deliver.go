@@ -137,6 +137,7 @@ func (tx *tx) admit(s subscriber, offers []offer) ([]arrival, error) {
 			arrivals = append(arrivals, arrival{to: s, offer: o})
 		} else if h := held[matches[i]]; !h.private {
 			moved = append(moved, row{h.item, o.entry})
+			tx.revise(s.id)
 			if !o.withdrawn {
 				shown = append(shown, h.item)
 			}

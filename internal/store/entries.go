@@ -40,7 +40,9 @@ func (tx *tx) insertEntries(entries []stored, private bool) error {
 }
 
 func (tx *tx) insertContents(entries []stored) error {
-	tx.toIndex = append(tx.toIndex, entries...)
+	for _, e := range entries {
+		tx.toIndex = append(tx.toIndex, indexed{e.id, e.terms})
+	}
 	return tx.insertAll("contents (entry_id, published_at, updated_at, minutes, guid, title, link, author, keywords, excerpt, details, body)", "",
 		pluck(entries, func(e stored) row {
 			c := &e.content

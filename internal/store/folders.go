@@ -87,6 +87,9 @@ func (l *Library) UpdateFolder(ctx context.Context, f Folder) (_ Folder, err err
 // DeleteFolder removes a folder with its subscriptions and their items.
 func (l *Library) DeleteFolder(ctx context.Context, id int64) error {
 	return l.write(ctx, func(tx *tx) error {
+		if err := tx.reviseRemoval(l.account); err != nil {
+			return err
+		}
 		return tx.changeOne("folder", "DELETE FROM folders WHERE account_id = $1 AND id = $2", l.account, id)
 	})
 }

@@ -106,7 +106,11 @@ func (l *Library) Items(ctx context.Context, q Query) (Page, error) {
 
 // Places is [Library.Items] for the ids alone.
 func (l *Library) Places(ctx context.Context, q Query) (places []Cursor, next Cursor, err error) {
-	where := l.where(q.Filter)
+	return l.places(ctx, l.where(q.Filter), q)
+}
+
+// places orders and pages the items that meet a condition.
+func (l *Library) places(ctx context.Context, where *clause, q Query) (places []Cursor, next Cursor, err error) {
 	order, key, direction, beyond := q.Order.sql(), "0", " DESC", "<"
 	if q.Ascending {
 		direction, beyond = " ASC", ">"

@@ -32,6 +32,7 @@ const (
 type postgres struct {
 	db          *sql.DB
 	placeholder *regexp.Regexp
+	settle      *time.Timer
 }
 
 func openPostgres(ctx context.Context, address string) (dialect, *sql.DB, error) {
@@ -51,11 +52,12 @@ func openPostgres(ctx context.Context, address string) (dialect, *sql.DB, error)
 	}))
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
-	p := &postgres{db, regexp.MustCompile(`\$(\d+)`)}
+	p := &postgres{db: db, placeholder: regexp.MustCompile(`\$(\d+)`)}
 	if err := p.migrate(ctx); err != nil {
 		db.Close()
 		return nil, nil, p.explain(err)
 	}
+	p.settle = time.AfterFunc(settleDelay, p.mergePending)
 	return p, db, nil
 }
 
@@ -203,5 +205,8 @@ func (*postgres) explain(err error) error {
 	return err
 }
 
-// close has nothing to add: reads and writes share one pool.
-func (*postgres) close() error { return nil }
+// close leaves the pool, which is also that of reads.
+func (p *postgres) close() error {
+	p.settle.Stop()
+	return nil
+}

@@ -33,6 +33,7 @@ func (tx *tx) insertPrivate(subscription int64, entries []stored) error {
 	if err := tx.exec("UPDATE subscriptions SET mixed = true WHERE id = $1", subscription); err != nil {
 		return err
 	}
+	tx.revise(subscription)
 	return tx.insertEntries(entries, true)
 }
 

@@ -142,6 +142,7 @@ func extendSQLite(c *sqlite3.Conn) error {
 	_, err := c.Config(sqlite3.DBCONFIG_ENABLE_QPSG, true)
 	return errors.Join(err,
 		array.Register(c),
+		registerFTS(c),
 		// The built-in lower knows only ASCII.
 		c.CreateFunction("lower", 1, sqlite3.DETERMINISTIC|sqlite3.INNOCUOUS, func(ctx sqlite3.Context, arg ...sqlite3.Value) {
 			ctx.ResultText(strings.ToLower(arg[0].Text()))

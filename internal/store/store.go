@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/sheaf-feeds/sheaf/internal/search"
 )
 
 // A Config says where a store is.
@@ -29,6 +31,9 @@ type Config struct {
 	URL string
 	// Serving marks the process that harvests. SQLite allows only one.
 	Serving bool
+	// Language is that of entries that declare none. "" keeps the store's, at
+	// first English. Another one rebuilds the search index.
+	Language string
 	// Now tells the time; nil means [time.Now].
 	Now func() time.Time
 }
@@ -41,12 +46,16 @@ type Store struct {
 	zip   *zstd.Encoder
 	unzip *zstd.Decoder
 
+	analyzer *search.Analyzer
+	scopes   scopes
+
 	requested chan struct{}
 	saved     broadcast
 }
 
 // A dialect is what SQLite and PostgreSQL each do in their own way.
 type dialect interface {
+	termIndex
 	// transact runs fn in a transaction that is durable when it returns. It may
 	// roll back and run fn again.
 	transact(ctx context.Context, fn func(conn) error) error
@@ -70,6 +79,7 @@ type turn int64
 const (
 	turnMigrate turn = 0x5eaf0000 + iota
 	turnLease
+	turnIndex
 )
 
 // Open opens a store, creating or upgrading it as needed. One that a newer
@@ -90,6 +100,9 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if err := s.openIndex(ctx, config.Language); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
@@ -121,7 +134,11 @@ type tx struct {
 	requested bool
 	// The entries whose contents it has deleted, and those that it has written since.
 	toUnindex []int64
-	toIndex   []stored
+	toIndex   []indexed
+	// The subscriptions in which a search would now find something else.
+	revised []int64
+	// committed, if set, is called after the commit.
+	committed func()
 }
 
 // write runs fn in a transaction that is durable when write returns. It may be
@@ -131,8 +148,14 @@ func (s *Store) write(ctx context.Context, fn func(tx *tx) error) error {
 	var t tx
 	err := s.transact(ctx, func(c conn) error {
 		t = tx{conn: c, store: s, now: s.Now()}
-		return fn(&t)
+		if err := fn(&t); err != nil {
+			return err
+		}
+		return t.updateIndex()
 	})
+	if err == nil && t.committed != nil {
+		t.committed()
+	}
 	if t.requested {
 		select {
 		case s.requested <- struct{}{}:

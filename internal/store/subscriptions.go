@@ -240,6 +240,9 @@ func (l *Library) changeOrigin(tx *tx, id int64, origin Origin) error {
 // Unsubscribe removes a subscription and its items.
 func (l *Library) Unsubscribe(ctx context.Context, id int64) error {
 	return l.write(ctx, func(tx *tx) error {
+		if err := tx.reviseRemoval(l.account); err != nil {
+			return err
+		}
 		return tx.changeOne("subscription", "DELETE FROM subscriptions WHERE account_id = $1 AND id = $2", l.account, id)
 	})
 }

@@ -1,0 +1,126 @@
+package store
+
+import (
+	"strings"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+
+	"github.com/sheaf-feeds/sheaf/internal/search"
+)
+
+func (*sqlite) addTerms(c conn, entries []indexed) error {
+	return c.insertAll("search_terms (rowid, terms)", "", pluck(entries, func(e indexed) row { return row{e.id, e.Text} }))
+}
+
+func (*sqlite) removeTerms(c conn, entries []int64) error {
+	return c.exec("DELETE FROM search_terms WHERE rowid = ANY($1)", entries)
+}
+
+func (*sqlite) clearTerms(c conn) error {
+	return c.exec("DELETE FROM search_entries; INSERT INTO search_terms (search_terms) VALUES ('delete-all')")
+}
+
+// An ftsQuery is a query in FTS5's syntax.
+type ftsQuery struct {
+	strings.Builder
+	counters []int // of its phrases, which FTS5 numbers as they are written
+}
+
+// write quotes each term. None holds a quote, so none is ever taken for syntax.
+func (f *ftsQuery) write(q search.Query) {
+	switch q := q.(type) {
+	case *search.Phrase:
+		f.counters = append(f.counters, q.Counter)
+		for i, t := range q.Terms {
+			if i > 0 {
+				f.WriteByte('+')
+			}
+			f.WriteString(`"` + t.Text + `"`)
+			if t.Prefix {
+				f.WriteByte('*')
+			}
+		}
+	case search.Or:
+		f.join(q, " OR ")
+	case search.And:
+		f.join(q, " AND ")
+	}
+}
+
+func (f *ftsQuery) join(parts []search.Query, operator string) {
+	f.WriteByte('(')
+	for i, part := range parts {
+		if not, ok := part.(search.Not); ok {
+			f.WriteString(" NOT ")
+			part = not.Query
+		} else if i > 0 {
+			f.WriteString(operator)
+		}
+		f.write(part)
+	}
+	f.WriteByte(')')
+}
+
+// An ftsScan is a scan as the SQL function visit gets it.
+type ftsScan struct {
+	*search.Scan
+	counters []int
+	counts   []float32
+}
+
+// scanTerms has FTS5 call back for each match, which costs far less than a row of results.
+func (*sqlite) scanTerms(c conn, scan *search.Scan) error {
+	var q ftsQuery
+	q.write(scan.Query)
+	return c.exec("SELECT 1 FROM search_terms WHERE search_terms MATCH $1 AND visit(search_terms, $2) ORDER BY rowid",
+		q.String(), sqlite3.Pointer(&ftsScan{scan, q.counters, make([]float32, scan.Counters)}))
+}
+
+func registerFTS(c *sqlite3.Conn) error {
+	return fts5.RegisterCustom(c, func(api *fts5.API) error {
+		return api.CreateFunction("visit", func(match fts5.Context, ctx sqlite3.Context, arg ...sqlite3.Value) {
+			if err := arg[0].Pointer().(*ftsScan).visit(match); err != nil {
+				ctx.ResultError(err)
+			}
+		})
+	})
+}
+
+func (s *ftsScan) visit(match fts5.Context) error {
+	entry := match.RowID()
+	if !s.Visit(entry) {
+		return nil
+	}
+	n, err := match.InstCount()
+	if err != nil {
+		return err
+	}
+	clear(s.counts)
+	for i := range n {
+		phrase, _, _, err := match.Inst(i)
+		if err != nil {
+			return err
+		}
+		if counter := s.counters[phrase]; counter >= 0 {
+			s.counts[counter]++
+		}
+	}
+	s.Counted(entry, s.counts)
+	return nil
+}
+
+// shareOfTerms judges a common word by how soon its first matches come.
+func (*sqlite) shareOfTerms(c conn, query search.Query) (float64, error) {
+	const sample = 500
+	var q ftsQuery
+	q.write(query)
+	var n, reached, first, last int64
+	err := c.get(`SELECT count(*), max(id), (SELECT min(entry_id) FROM search_entries), (SELECT max(entry_id) FROM search_entries)
+		FROM (SELECT rowid AS id FROM search_terms WHERE search_terms MATCH $1 ORDER BY rowid LIMIT $2)`, q.String(), sample).
+		scan(&n, &reached, &first, &last)
+	if n == sample {
+		last = reached
+	}
+	return float64(n) / float64(last-first+1), err
+}

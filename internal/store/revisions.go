@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/sheaf-feeds/sheaf/internal/search"
+)
+
+// revise notes that the subscriptions' visible items, or what these say, have
+// changed. Their accounts must be locked. Marks are no such change.
+func (tx *tx) revise(subscriptions ...int64) { tx.revised = append(tx.revised, subscriptions...) }
+
+// reviseRemoval notes that a locked account has lost subscriptions.
+func (tx *tx) reviseRemoval(account int64) error {
+	return tx.exec("UPDATE accounts SET revision = revision + 1, unsubscribed = revision + 1 WHERE id = $1", account)
+}
+
+func (tx *tx) saveRevisions() error {
+	if len(tx.revised) == 0 {
+		return nil
+	}
+	revised := distinct(tx.revised)
+	err := tx.exec("UPDATE accounts SET revision = revision + 1 WHERE id IN (SELECT account_id FROM counts WHERE subscription_id = ANY($1))", revised)
+	if err != nil {
+		return err
+	}
+	return tx.exec("UPDATE counts SET revision = (SELECT revision FROM accounts WHERE id = account_id) WHERE subscription_id = ANY($1)", revised)
+}
+
+// maxScopeItems bounds the scopes in memory, at some 60 bytes an item. The
+// latest is kept whatever its size.
+const maxScopeItems = 2_000_000
+
+// scopes holds what the accounts that searched last may find.
+type scopes struct {
+	mu     sync.Mutex
+	recent []*keptScope // the latest last
+}
+
+type keptScope struct {
+	account int64
+	size    int // guarded by scopes.mu
+
+	sync.RWMutex
+	revision int64 // of the account, or -1 before the first load
+	scope    search.Scope
+}
+
+// of returns an account's scope, and drops those unused for longest if there are too many.
+func (s *scopes) of(account int64) *keptScope {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	k := &keptScope{account: account, revision: -1}
+	if i := slices.IndexFunc(s.recent, func(k *keptScope) bool { return k.account == account }); i >= 0 {
+		k = s.recent[i]
+		s.recent = slices.Delete(s.recent, i, i+1)
+	}
+	size := k.size
+	for i, other := range slices.Backward(s.recent) {
+		const overhead = 100
+		if size += other.size + overhead; size > maxScopeItems {
+			s.recent = slices.Delete(s.recent, 0, i+1)
+			break
+		}
+	}
+	s.recent = append(s.recent, k)
+	return k
+}
+
+// withScope calls fn with all that the account may find, as of now or later.
+func (l *Library) withScope(ctx context.Context, fn func(*search.Scope) error) error {
+	var revision, unsubscribed int64
+	err := l.read(ctx).get("SELECT revision, unsubscribed FROM accounts WHERE id = $1", l.account).find("account", &revision, &unsubscribed)
+	if err != nil {
+		return err
+	}
+	k := l.store.scopes.of(l.account)
+	k.RLock()
+	if k.revision < revision {
+		k.RUnlock()
+		if err := l.refresh(l.read(ctx), k, revision, unsubscribed); err != nil {
+			return err
+		}
+		k.RLock()
+	}
+	defer k.RUnlock()
+	return fn(&k.scope)
+}
+
+// refresh reads the subscriptions that have changed since k was filled.
+func (l *Library) refresh(c conn, k *keptScope, revision, unsubscribed int64) error {
+	k.Lock()
+	defer k.Unlock()
+	if k.revision >= revision {
+		return nil
+	}
+	const selectChanged = "SELECT subscription_id FROM counts WHERE account_id = $1 AND revision > $2"
+	if unsubscribed > k.revision {
+		all, err := column[int64](c, selectChanged, l.account, -1)
+		if err != nil {
+			return err
+		}
+		k.scope.Keep(all)
+	}
+	changed, err := column[int64](c, selectChanged, l.account, k.revision)
+	if err != nil {
+		return err
+	}
+	err = k.scope.Replace(changed, func(add func(*search.Item)) error {
+		var item search.Item
+		var labels, previous string
+		return c.each(row{&item.ID, &item.Entry, &item.Subscription, &item.Date, &item.Length, &item.TitleLength, &labels}, func() error {
+			if labels != previous {
+				item.Labels, previous = parseLabels(labels), labels
+			}
+			add(&item)
+			return nil
+		}, `SELECT i.id, i.entry_id, i.subscription_id, i.sorted_at, e.length, e.title_length, e.labels
+			FROM items i JOIN search_entries e ON e.entry_id = i.entry_id WHERE i.subscription_id = ANY($1) AND i.hidden + 0 = 0`, changed)
+	})
+	if err != nil {
+		return err
+	}
+	k.revision = revision
+	l.store.scopes.mu.Lock()
+	defer l.store.scopes.mu.Unlock()
+	k.size = k.scope.Len()
+	return nil
+}

@@ -1,0 +1,155 @@
+package store
+
+import (
+	"context"
+
+	"github.com/sheaf-feeds/sheaf/internal/page"
+	"github.com/sheaf-feeds/sheaf/internal/search"
+)
+
+// A Search asks for a page of the items that match a text.
+type Search struct {
+	// Text is in the query language; a blank one matches everything.
+	Text string
+	// Also must hold too: a facet that was picked, or a query of another language.
+	Also []search.Query
+	// Query filters and pages the hits, by Offset and not by From. They come by
+	// relevance, unless Ordered asks for its Order.
+	Query
+	Ordered bool
+	// Weights multiplies the relevance of some subscriptions' items.
+	Weights map[int64]float64
+	// What to add to the result. Near words come only when nothing is found.
+	Snippets, Facets, Near bool
+}
+
+// Found is one page of a search.
+type Found struct {
+	// Total is exact, and so are the counts of Facets.
+	Total int
+	Items []Item
+	// Snippets has one for each of the items.
+	Snippets []Snippet
+	Facets   search.Facets
+	// Near are texts like the search's that find something, best first.
+	Near []string
+	// Highlighter marks other text of a hit, such as its keywords.
+	search.Highlighter
+}
+
+// A Snippet shows why an item was found.
+type Snippet struct{ Title, Text search.Marked }
+
+// Search returns the items that a search finds.
+func (l *Library) Search(ctx context.Context, s Search) (Found, error) {
+	ids, found, err := l.search(ctx, s)
+	if err != nil {
+		return Found{}, err
+	}
+	if found.Items, err = l.ItemsByID(ctx, ids, s.Brief && !s.Snippets); err != nil || !s.Snippets {
+		return found, err
+	}
+	for i := range found.Items {
+		item := &found.Items[i]
+		language := l.store.analyzer.LanguageOf(item.Language)
+		found.Snippets = append(found.Snippets, Snippet{found.Mark(item.Title, language, search.InTitle), found.Snippet(page.Text(item.HTML), language)})
+	}
+	return found, nil
+}
+
+// SearchIDs is [Library.Search] for the items' ids and the total alone.
+func (l *Library) SearchIDs(ctx context.Context, s Search) (ids []int64, total int, err error) {
+	ids, found, err := l.search(ctx, s)
+	return ids, found.Total, err
+}
+
+func (l *Library) search(ctx context.Context, s Search) (ids []int64, found Found, err error) {
+	req := search.Request{Query: append(search.And{search.Parse(s.Text)}, s.Also...), Weights: s.Weights, Offset: s.Offset, Limit: s.Limit, Facets: s.Facets}
+	sortInSQL := s.Ordered && s.Order != ByDate
+	switch {
+	case sortInSQL:
+		req.Order, req.Offset, req.Limit = search.Unordered, 0, 0
+	case s.Ordered && s.Ascending:
+		req.Order = search.OldestFirst
+	case s.Ordered:
+		req.Order = search.NewestFirst
+	}
+	if s.Scope != (Scope{}) {
+		where := new(clause).and("account_id = ?", l.account)
+		l.narrow(where, "subscription_id", s.Scope)
+		in, err := column[int64](l.read(ctx), "SELECT subscription_id FROM counts WHERE "+where.String(), where.args...)
+		if err != nil {
+			return nil, found, err
+		}
+		req.Subscriptions = search.NewSubscriptions(in)
+	}
+	err = l.withScope(ctx, func(scope *search.Scope) error {
+		index := libraryIndex{l, scope.Len()}
+		if rest := s.Filter; rest.Unread != nil || !rest.kept() {
+			rest.Scope = Scope{}
+			req.Query = search.And{req.Query, search.Sieve(func(ctx context.Context, items []int64) ([]int64, error) {
+				return index.passing(ctx, rest, items)
+			})}
+		}
+		result, err := search.Run(ctx, index, scope, req)
+		if err != nil {
+			return err
+		}
+		ids, found = result.Items, Found{Total: result.Total, Facets: result.Facets, Highlighter: result.Highlighter}
+		if s.Near && found.Total == 0 {
+			found.Near, err = search.Near(ctx, index, scope, req.Subscriptions, s.Text)
+		}
+		return err
+	})
+	if err == nil && sortInSQL && len(ids) > 0 {
+		var places []Cursor
+		s.From = Cursor{}
+		places, _, err = l.places(ctx, new(clause).and("i.id = ANY(?)", ids), s.Query)
+		ids = pluck(places, func(c Cursor) int64 { return c.ID })
+	}
+	return ids, found, err
+}
+
+// A libraryIndex is the [search.Index] of an account that has size items.
+type libraryIndex struct {
+	*Library
+	size int
+}
+
+func wordFields(w *search.Word) row { return row{&w.Stem, &w.Language, &w.Spelling} }
+
+func (x libraryIndex) Words(ctx context.Context, stems []string) ([]search.Word, error) {
+	return list(x.read(ctx), wordFields, "SELECT stem, language, spelling FROM search_words WHERE stem = ANY($1)", stems)
+}
+
+func (x libraryIndex) WordsStarting(ctx context.Context, prefix string, shortest, longest int) ([]search.Word, error) {
+	return list(x.read(ctx), wordFields, "SELECT stem, language, spelling FROM search_words WHERE stem >= $1 AND stem < $2 AND length(spelling) BETWEEN $3 AND $4",
+		prefix, prefix+"\U0010FFFF", shortest, longest)
+}
+
+func (x libraryIndex) Scan(ctx context.Context, scan *search.Scan) error {
+	return x.store.scanTerms(x.read(ctx), scan)
+}
+
+func (x libraryIndex) Share(ctx context.Context, q search.Query) (float64, error) {
+	return x.store.shareOfTerms(x.read(ctx), q)
+}
+
+func (x libraryIndex) Marked(ctx context.Context, mark search.Mark, items []int64) ([]int64, error) {
+	if mark == search.Starred {
+		return x.passing(ctx, Filter{Starred: new(true)}, items)
+	}
+	return x.passing(ctx, Filter{Unread: new(true)}, items)
+}
+
+// passing is the [search.Sieve] of a filter. It looks at each of a few items,
+// but for many it is faster to list all that pass.
+func (x libraryIndex) passing(ctx context.Context, f Filter, items []int64) ([]int64, error) {
+	where := x.where(f)
+	if len(items) < x.size/4 && (len(items) < 1000 || !isTrue(f.Starred)) {
+		// So wrapped, the filter cannot draw the planner to its own index.
+		where.terms = []string{"(" + where.String() + ") IS TRUE"}
+		where.and("i.id = ANY(?)", items)
+	}
+	return column[int64](x.read(ctx), "SELECT i.id FROM items i WHERE "+where.String(), where.args...)
+}
