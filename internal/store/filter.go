@@ -87,7 +87,13 @@ type index struct {
 }
 
 // table is "items i", read through the index. SQLite has no statistics to choose by.
-func (x index) table() string { return "items i /* INDEXED BY " + x.name + " */" }
+// Without a name it is the primary key.
+func (x index) table() string {
+	if x.name == "" {
+		return "items i"
+	}
+	return "items i /* INDEXED BY " + x.name + " */"
+}
 
 // index returns the index that passes over the fewest items for a filter.
 func (f Filter) index(order Order) index {

@@ -106,18 +106,18 @@ func (l *Library) Items(ctx context.Context, q Query) (Page, error) {
 
 // Places is [Library.Items] for the ids alone.
 func (l *Library) Places(ctx context.Context, q Query) (places []Cursor, next Cursor, err error) {
-	return l.places(ctx, l.where(q.Filter), q)
-}
-
-// places orders and pages the items that meet a condition.
-func (l *Library) places(ctx context.Context, where *clause, q Query) (places []Cursor, next Cursor, err error) {
-	order, key, direction, beyond := q.Order.sql(), "0", " DESC", "<"
-	if q.Ascending {
-		direction, beyond = " ASC", ">"
-	}
 	index, err := l.indexFor(ctx, q)
 	if err != nil {
 		return nil, next, err
+	}
+	return l.places(ctx, index, l.where(q.Filter), q)
+}
+
+// places orders and pages the items that meet a condition.
+func (l *Library) places(ctx context.Context, index index, where *clause, q Query) (places []Cursor, next Cursor, err error) {
+	order, key, direction, beyond := q.Order.sql(), "0", " DESC", "<"
+	if q.Ascending {
+		direction, beyond = " ASC", ">"
 	}
 	if q.Order.indexed() {
 		if q.Order != index.order {

@@ -104,7 +104,7 @@ func (l *Library) search(ctx context.Context, s Search) (ids []int64, found Foun
 	if err == nil && sortInSQL && len(ids) > 0 {
 		var places []Cursor
 		s.From = Cursor{}
-		places, _, err = l.places(ctx, new(clause).and("i.id = ANY(?)", ids), s.Query)
+		places, _, err = l.places(ctx, index{order: ByID}, new(clause).and("i.id = ANY(?)", ids), s.Query)
 		ids = pluck(places, func(c Cursor) int64 { return c.ID })
 	}
 	return ids, found, err
@@ -145,11 +145,12 @@ func (x libraryIndex) Marked(ctx context.Context, mark search.Mark, items []int6
 // passing is the [search.Sieve] of a filter. It looks at each of a few items,
 // but for many it is faster to list all that pass.
 func (x libraryIndex) passing(ctx context.Context, f Filter, items []int64) ([]int64, error) {
-	where := x.where(f)
+	where, through := x.where(f), f.index(ByID)
 	if len(items) < x.size/4 && (len(items) < 1000 || !isTrue(f.Starred)) {
 		// So wrapped, the filter cannot draw the planner to its own index.
 		where.terms = []string{"(" + where.String() + ") IS TRUE"}
 		where.and("i.id = ANY(?)", items)
+		through = index{}
 	}
-	return column[int64](x.read(ctx), "SELECT i.id FROM items i WHERE "+where.String(), where.args...)
+	return column[int64](x.read(ctx), "SELECT i.id FROM "+through.table()+" WHERE "+where.String(), where.args...)
 }

@@ -78,7 +78,7 @@ func TestSearchInEveryLanguage(t *testing.T) {
 		"ar": {"المعلمون", "معلم"}, "da": {"hestene", "hest"}, "fi": {"taloissa", "talo"}, "ga": {"mbád", "bád"},
 		"hu": {"almák", "alma"}, "it": {"gatti", "gatto"}, "nl": {"boeken", "boek"}, "nb": {"bilene", "bil"},
 		"pt": {"meninas", "menino"}, "ro": {"copiilor", "copii"}, "ru": {"книгами", "книга"}, "sv": {"flickorna", "flicka"},
-		"ta": {"மரங்கள்", "மரம்"}, "tr": {"kitaplar", "kitap"}, "spa": {"bibliotecas", "biblioteca"},
+		"ta": {"வீடுகள்", "வீடு"}, "tr": {"kitaplar", "kitap"}, "spa": {"bibliotecas", "biblioteca"},
 	}
 	for language, pair := range stemmed {
 		entries = append(entries, store.Content{GUID: language, Language: language, HTML: pair[0]})
@@ -129,15 +129,12 @@ func TestSearchLanguage(t *testing.T) {
 			"is:unread": "a c", "is:starred": "b", "solar is:unread": "a", "vent OR is:starred": "b c", "is:read": "b",
 			"c++": "a", "a-b": "b", `27" screen`: "a", `"`: "", "*": "", "-": "", "()": "", "OR": "", "roof OR": "a", "(roof": "a", "roof)": "a",
 			"title:": "", "after:roof": "", "NEAR(solar": "", "'; DROP TABLE items; --": "", "roof\x00\xff": "a", `\`: "", "roof:*&!": "a", "^solar": "a b", " ": "a b c",
-			strings.Repeat("(x OR (roof -(y ", 300):  "",
-			strings.Repeat("roof (solar OR ", 300):   "a",
-			"roof " + strings.Repeat("-zero ", 3000): "a",
-			strings.Repeat("x", 5000):                "",
+			strings.Repeat("roof OR -(zero roof -", 300) + " roof": "a b c",
+			strings.Repeat("roof -(zero OR wind ", 300):            "a",
+			strings.Repeat("roof (solar OR ", 300):                 "a",
+			"roof " + strings.Repeat("-zero ", 3000):               "a",
+			strings.Repeat("x", 5000):                              "",
 		} {
-			if strings.HasPrefix(text, "(x OR") {
-				find(t, l, store.Search{Text: text}) // any answer but an error
-				continue
-			}
 			wantHits(t, l, text, want)
 		}
 	})
@@ -290,7 +287,8 @@ func TestIndexIsRebuilt(t *testing.T) {
 		wantHits(t, reopen("fr"), "cheval", "horses")
 		wantHits(t, l, "lang:fr", "horses")
 
-		if err := s.PretendOlderAnalyzer(t.Context()); err != nil {
+		const older = "UPDATE search_state SET version = version - 1; UPDATE search_words SET stem = 'old' || stem"
+		if _, err := rawDB(t, config).Exec(older); err != nil {
 			t.Fatal(err)
 		}
 		wantHits(t, l, "cheval", "")
