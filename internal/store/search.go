@@ -17,6 +17,8 @@ type Search struct {
 	// relevance, unless Ordered asks for its Order.
 	Query
 	Ordered bool
+	// NoMarks makes is:unread and is:starred find nothing, for an asker who is not the account.
+	NoMarks bool
 	// Weights multiplies the relevance of some subscriptions' items.
 	Weights map[int64]float64
 	// What to add to the result. Near words come only when nothing is found.
@@ -84,7 +86,7 @@ func (l *Library) search(ctx context.Context, s Search) (ids []int64, found Foun
 		req.Subscriptions = search.NewSubscriptions(in)
 	}
 	err = l.withScope(ctx, func(scope *search.Scope) error {
-		index := libraryIndex{l, scope.Len()}
+		index := libraryIndex{l, scope.Len(), s.NoMarks}
 		if rest := s.Filter; rest.Unread != nil || !rest.kept() {
 			rest.Scope = Scope{}
 			req.Query = search.And{req.Query, search.Sieve(func(ctx context.Context, items []int64) ([]int64, error) {
@@ -113,7 +115,8 @@ func (l *Library) search(ctx context.Context, s Search) (ids []int64, found Foun
 // A libraryIndex is the [search.Index] of an account that has size items.
 type libraryIndex struct {
 	*Library
-	size int
+	size    int
+	noMarks bool
 }
 
 func wordFields(w *search.Word) row { return row{&w.Stem, &w.Language, &w.Spelling} }
@@ -136,6 +139,9 @@ func (x libraryIndex) Share(ctx context.Context, q search.Query) (float64, error
 }
 
 func (x libraryIndex) Marked(ctx context.Context, mark search.Mark, items []int64) ([]int64, error) {
+	if x.noMarks {
+		return nil, nil
+	}
 	if mark == search.Starred {
 		return x.passing(ctx, Filter{Starred: new(true)}, items)
 	}

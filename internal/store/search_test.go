@@ -182,6 +182,7 @@ func TestSearchFiltersOrdersAndCounts(t *testing.T) {
 			"in no feed":    {store.Search{Query: store.Query{Filter: store.Filter{Scope: store.Scope{FolderID: 999}}}}, "", 0},
 			"read":          {store.Search{Query: store.Query{Filter: store.Filter{Unread: new(false)}}}, "", 0},
 			"before a time": {store.Search{Query: store.Query{Filter: store.Filter{Before: onDay(2024, 2, 1)}}}, "old mid", 2},
+			"marks hidden":  {store.Search{Also: []search.Query{search.Unread}, NoMarks: true}, "", 0},
 			"picked facets": {store.Search{Also: []search.Query{search.Year(2024), search.HasKeyword("Health")}}, "mid", 1},
 		} {
 			tt.search.Text = "water"

@@ -2,6 +2,7 @@ package testenv
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -19,6 +20,7 @@ import (
 // A Cluster is a temporary PostgreSQL server on a socket in its own folder.
 type Cluster struct {
 	programs, dir string
+	durable       bool
 	databases     atomic.Int64
 	// When this closes, which it does if the tests are killed, the cluster is removed.
 	lifeline io.Closer
@@ -26,7 +28,7 @@ type Cluster struct {
 }
 
 // sharedCluster serves a whole test binary, and goes when that exits.
-var sharedCluster = sync.OnceValues(func() (*Cluster, error) { return startCluster(postgresPrograms()) })
+var sharedCluster = sync.OnceValues(func() (*Cluster, error) { return StartCluster(false) })
 
 // Database returns the URL of a new, empty PostgreSQL database.
 func Database(tb testing.TB) string {
@@ -43,13 +45,12 @@ func Database(tb testing.TB) string {
 func OwnCluster(tb testing.TB) *Cluster {
 	tb.Helper()
 	needPostgres(tb)
-	cluster, err := startCluster(postgresPrograms())
+	cluster, err := StartCluster(false)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(func() {
-		cluster.lifeline.Close()
-		if err := cluster.janitor.Wait(); err != nil {
+		if err := cluster.Remove(); err != nil {
 			tb.Error(err)
 		}
 	})
@@ -73,13 +74,18 @@ func postgresPrograms() string {
 	return ""
 }
 
-func startCluster(programs string) (*Cluster, error) {
+// StartCluster starts a cluster outside a test. Only a durable one waits for the disk.
+func StartCluster(durable bool) (*Cluster, error) {
+	programs := postgresPrograms()
+	if programs == "" {
+		return nil, errors.New("PostgreSQL's programs (initdb, pg_ctl) are not installed")
+	}
 	// A socket's path must be short, and another user may have to reach it.
 	dir, err := os.MkdirTemp("/tmp", "sheaf-pg-")
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{programs: programs, dir: dir}
+	c := &Cluster{programs: programs, dir: dir, durable: durable}
 	stop := c.command("pg_ctl", "stop", "-D", "data", "-m", "immediate").Args
 	c.janitor = exec.Command("sh", append([]string{"-c", `trap "" INT; read _; "$@"; rm -rf "$0"`, dir}, stop...)...)
 	c.janitor.Dir = dir
@@ -121,8 +127,17 @@ func run(cmd *exec.Cmd) error {
 // Start starts the server and waits until it answers.
 func (c *Cluster) Start() error {
 	return run(c.command("pg_ctl", "start", "-w", "-D", "data", "-l", "log",
-		"-o", "-c listen_addresses= -c fsync=off -c max_connections=200 -k "+c.dir))
+		"-o", fmt.Sprintf("-c listen_addresses= -c fsync=%t -c max_connections=200 -k %s", c.durable, c.dir)))
 }
+
+// Remove stops the server and deletes its files.
+func (c *Cluster) Remove() error {
+	c.lifeline.Close()
+	return c.janitor.Wait()
+}
+
+// DataDir returns the server's data directory.
+func (c *Cluster) DataDir() string { return filepath.Join(c.dir, "data") }
 
 // Crash stops the server at once, so that it must recover when it starts.
 func (c *Cluster) Crash() error {
@@ -135,17 +150,18 @@ func (c *Cluster) Database(tb testing.TB) string {
 	name := fmt.Sprint("test", c.databases.Add(1))
 	c.administer(tb, "CREATE DATABASE "+name+" STRATEGY FILE_COPY")
 	tb.Cleanup(func() { c.administer(tb, "DROP DATABASE "+name+" WITH (FORCE)") })
-	return c.url(name)
+	return c.URL(name)
 }
 
-func (c *Cluster) url(database string) string {
+// URL returns the address of a database; "postgres" exists from the start.
+func (c *Cluster) URL(database string) string {
 	return "postgres://sheaf@/" + database + "?host=" + url.QueryEscape(c.dir)
 }
 
 func (c *Cluster) administer(tb testing.TB, statement string) {
 	tb.Helper()
 	ctx := context.WithoutCancel(tb.Context())
-	conn, err := pgx.Connect(ctx, c.url("postgres"))
+	conn, err := pgx.Connect(ctx, c.URL("postgres"))
 	if err != nil {
 		tb.Fatal(err)
 	}
