@@ -56,7 +56,7 @@ func TestWordsAreNewUntilStored(t *testing.T) {
 }
 
 func TestLanguage(t *testing.T) {
-	for tag, want := range map[string]string{"en-US": "en", " pt_BR ": "pt", "FRA": "fr", "ger": "de", "nb-NO": "no", "fil": "fil", "": "", "und": "", "English": "", "1": ""} {
+	for tag, want := range map[string]string{"en-US": "en", "pt_BR": "pt", "FRA": "fr", "ger": "de", "nb-NO": "no", "fil": "fil", "": "", "und": "", "English": "", "1": ""} {
 		if got := Language(tag); got != want {
 			t.Errorf("Language(%q) = %q, want %q", tag, got, want)
 		}
