@@ -90,60 +90,71 @@ func (s *search) scanBodies(ctx context.Context, q Query, admit func(*row) bool)
 func (s *search) bodyScore(r *row, counts []float32) (score float32) {
 	damping := saturation * (1 - lengthShare + lengthShare*float32(r.length)/usualLength)
 	for i, weight := range s.weights {
-		n := counts[2*i] + siblingWeight*counts[2*i+1]
-		score += weight * exactness(counts[2*i:]) * n / (n + damping)
+		exact, siblings := counts[2*i], counts[2*i+1]
+		if exact == 0 {
+			weight *= siblingWeight
+		}
+		n := exact + siblingWeight*siblings
+		score += weight * n / (n + damping)
 	}
 	return score
-}
-
-// exactness weighs a pair of counts: of the word as typed, and of its siblings.
-func exactness(counts []float32) float32 {
-	switch {
-	case counts[0] > 0:
-		return 1
-	case counts[1] > 0:
-		return siblingWeight
-	}
-	return 0
 }
 
 // rankHeads adds what the titles, subtitles and keywords of the matches earn.
 func (s *search) rankHeads(ctx context.Context, matches []match) error {
-	var heads Or
-	for i, w := range s.wanted {
-		if s.weights[i] < negligible*slices.Max(s.weights) {
-			continue
-		}
-		for j, field := range []Field{InTitle, InSubtitle, InKeywords} {
-			if w.Field == Anywhere || w.Field == field {
-				heads = append(heads, w.phrases(field, 4*i+2*min(j, 1))...)
-			}
-		}
-	}
-	if len(heads) == 0 || len(matches) < 2 {
+	if len(matches) < 2 {
 		return nil
 	}
-	visited, counted := s.cursor(&matches), s.cursor(&matches)
-	return s.index.Scan(ctx, &Scan{
-		Query:    heads,
-		Visit:    func(entry int64) bool { return len(visited(entry)) > 0 },
-		Counters: 4 * len(s.wanted),
-		Counted: func(entry int64, counts []float32) {
-			found := counted(entry)
-			for i := range found {
-				found[i].score += s.headScore(&s.scope.rows[found[i].row], counts)
-			}
-		},
-	})
+	for i, w := range s.wanted {
+		weight := s.weights[i]
+		if weight < negligible*slices.Max(s.weights) {
+			continue
+		}
+		err := s.reward(ctx, matches, w, []Field{InTitle}, func(r *row) float32 {
+			return weight * (titleWeight + 1/float32(max(r.titleLength, 1))) // a short title is more about each of its words
+		})
+		if err != nil {
+			return err
+		}
+		err = s.reward(ctx, matches, w, []Field{InSubtitle, InKeywords}, func(*row) float32 { return weight * keywordWeight })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (s *search) headScore(r *row, counts []float32) (score float32) {
-	// A short title is more about each of its words.
-	title := titleWeight + 1/float32(max(r.titleLength, 1))
-	for i, weight := range s.weights {
-		score += weight * (title*exactness(counts[4*i:]) + keywordWeight*exactness(counts[4*i+2:]))
+// reward adds points to the matches that have w in one of the fields, or a
+// part of them to those that have only a sibling there.
+func (s *search) reward(ctx context.Context, matches []match, w *sought, fields []Field, points func(*row) float32) error {
+	var exact, siblings Or
+	for _, field := range fields {
+		if w.Field == Anywhere || w.Field == field {
+			phrases := w.phrases(field, -1)
+			exact, siblings = append(exact, phrases[:len(w.exact)]...), append(siblings, phrases[len(w.exact):]...)
+		}
 	}
-	return score
+	add := func(q Query, part float32) error {
+		q, ok := indexable(q)
+		if !ok {
+			return nil
+		}
+		at := s.cursor(&matches)
+		return s.index.Scan(ctx, &Scan{Query: q, Visit: func(entry int64) bool {
+			found := at(entry)
+			for i := range found {
+				found[i].score += part * points(&s.scope.rows[found[i].row])
+			}
+			return false
+		}})
+	}
+	if err := add(exact, 1); err != nil {
+		return err
+	}
+	if len(exact) == 0 {
+		return add(siblings, siblingWeight)
+	}
+	return add(And{siblings, Not{exact}}, siblingWeight)
 }
 
 // page returns the matches that a request asks for, in its order.
