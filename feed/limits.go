@@ -46,5 +46,6 @@ var (
 	ErrEmpty         = errors.New("the document is empty")
 	ErrHTML          = errors.New("this is an HTML page, not a feed")
 	ErrFullWidth     = errors.New("full-width angle brackets (＜ ＞) are typed in place of < and >")
+	ErrJSON          = errors.New("the JSON is broken")
 	ErrUnknownFormat = errors.New("not a feed, a sitemap, a catalogue or a list of feeds")
 )

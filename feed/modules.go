@@ -28,6 +28,10 @@ type Element struct {
 	Children []Element `json:"children,omitempty"`
 }
 
+// JSONSpace is the Space of a JSON Feed extension, whose Name is its key and
+// whose Text is its value in JSON.
+const JSONSpace = "https://jsonfeed.org/version/1.1#extension"
+
 // An Attr is an attribute of an [Element].
 type Attr struct {
 	Space  string `json:"space,omitempty"`

@@ -1,0 +1,317 @@
+// Package date reads dates in the spellings, zones and languages of real feeds.
+package date
+
+import (
+	"errors"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The reasons why a text is no date.
+var (
+	ErrUnreadable = errors.New("not a date")
+	ErrAmbiguous  = errors.New("the day and the month could be either way round")
+)
+
+// maxLength is several times that of the wordiest real date.
+const maxLength = 200
+
+// Parse returns the instant that s names, in UTC and to the whole second.
+// A partial date is its earliest instant, and one without a zone is in UTC.
+// A weekday is not checked, since it is wrong more often than the day is.
+func Parse(s string) (time.Time, error) {
+	s = strings.TrimSpace(s)
+	var p parts
+	if len(s) > maxLength || !p.scan(s) {
+		return time.Time{}, ErrUnreadable
+	}
+	return p.instant()
+}
+
+// parts collects what a text says, in whatever order.
+type parts struct {
+	numbers [3]number
+	count   int
+	month   time.Month // if given by name
+	// leading is set while the month's name came before any number: it may yet
+	// prove to be a weekday, as "mar" is in French.
+	leading bool
+	dotted  bool // the numbers are joined by dots, which puts the day first
+	skipped bool // a word was not understood
+
+	hasClock, hasOffset  bool
+	hour, minute, second int
+	meridiem             meridiem
+	offset               int // seconds east of UTC
+	unix                 int64
+}
+
+type number struct{ value, digits int }
+
+func (p *parts) complete() bool { return p.count == 3 || p.count == 2 && p.month != 0 }
+
+func (p *parts) scan(s string) bool {
+	afterClock := false // a "-" here is a sign, not a separator
+	for ok := true; s != ""; {
+		switch c := s[0]; {
+		case isDigit(c):
+			had := p.hasClock
+			s, ok = p.scanNumber(s)
+			afterClock = p.hasClock && !had
+		case (c == '+' || c == '-' && afterClock) && len(s) > 1 && isDigit(s[1]):
+			s, ok = p.scanOffset(s)
+			afterClock = false
+		case c == '(':
+			var comment string
+			comment, s, _ = strings.Cut(s[1:], ")")
+			if east, known := zoneOffset(comment); known && !p.hasOffset {
+				p.offset = east
+			}
+		case c < utf8.RuneSelf && !isLetter(c):
+			p.dotted = p.dotted || c == '.' && p.count == 1
+			s = s[1:]
+		case strings.HasPrefix(s, "−"):
+			s = "-" + s[len("−"):]
+		default:
+			var word string
+			word, s = cutWord(s)
+			ok = word == "" || p.takeWord(word)
+		}
+		if !ok {
+			return false
+		}
+	}
+	return true
+}
+
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// cutWord splits off the letters at the start of s, or else one other character.
+func cutWord(s string) (word, rest string) {
+	for i, r := range s {
+		if r < utf8.RuneSelf && isLetter(byte(r)) || r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r)) {
+			continue
+		}
+		if i == 0 {
+			_, size := utf8.DecodeRuneInString(s)
+			return "", s[size:]
+		}
+		// "p.m." is one word.
+		if i == 1 && len(s) >= 3 && s[1] == '.' && s[2]|0x20 == 'm' {
+			return s[:3], s[3:]
+		}
+		return s[:i], s[i:]
+	}
+	return s, ""
+}
+
+func cutNumber(s string) (n number, rest string) {
+	const maxDigits = 9 // fits any int
+	for n.digits < len(s) && isDigit(s[n.digits]) {
+		if n.digits < maxDigits {
+			n.value = n.value*10 + int(s[n.digits]-'0')
+		}
+		n.digits++
+	}
+	return n, s[n.digits:]
+}
+
+func (p *parts) scanNumber(s string) (rest string, ok bool) {
+	n, rest := cutNumber(s)
+	if n.digits <= 2 && !p.hasClock && rest != "" {
+		if minutes, ok := cutClockMark(rest, p.complete()); ok {
+			return p.scanClock(n.value, minutes)
+		}
+	}
+	first := p.count == 0 && p.month == 0
+	switch {
+	case first && !p.skipped && rest == "" && (n.digits == 10 || n.digits == 13): // Unix seconds or milliseconds
+		for _, c := range s[:10] {
+			p.unix = p.unix*10 + int64(c-'0')
+		}
+		return "", s[0] == '1' // 2001 to 2033; "2003123110" is more likely a date and an hour
+	case first && (n.digits == 8 || n.digits == 14): // 20031231, 20031231101455
+		for i, part := range [...]string{s[:4], s[4:6], s[6:8]} {
+			p.numbers[i], _ = cutNumber(part)
+		}
+		p.count = 3
+		return s[8:], true
+	case p.count == 3 && !p.hasClock && (n.digits == 4 || n.digits == 6): // 1014, 101455
+		if n.digits == 6 {
+			p.second, n.value = n.value%100, n.value/100
+		}
+		p.hasClock, p.hour, p.minute = true, n.value/100, n.value%100
+		return rest, true
+	case p.complete() && p.hasClock && !p.hasOffset && s[0] == '0' && n.digits == 4: // the "+" was lost
+		return p.scanOffset("+" + s)
+	case p.complete() && !p.leading && !p.hasClock && n.digits <= 2: // "5 PM"
+		p.hasClock, p.hour = true, n.value
+		return rest, true
+	case p.count == len(p.numbers) || n.digits > 4:
+		return rest, false
+	}
+	p.numbers[p.count] = n
+	p.count++
+	return rest, true
+}
+
+// cutClockMark removes the mark that separates hours, minutes and seconds.
+func cutClockMark(s string, dateIsComplete bool) (rest string, ok bool) {
+	if s == "" {
+		return "", false
+	}
+	if s[0] == ':' || dateIsComplete && (s[0] == '.' || s[0] == 'h') {
+		return s[1:], len(s) > 1 && isDigit(s[1])
+	}
+	if r, size := utf8.DecodeRuneInString(s); r >= utf8.RuneSelf && strings.ContainsRune("：時时시分분", r) {
+		rest = strings.TrimLeft(s[size:], " ")
+		return rest, rest != "" && isDigit(rest[0])
+	}
+	return "", false
+}
+
+func (p *parts) scanClock(hour int, s string) (rest string, ok bool) {
+	minute, s := cutNumber(s)
+	var second number
+	if after, ok := cutClockMark(s, true); ok {
+		second, s = cutNumber(after)
+		if len(s) > 1 && (s[0] == '.' || s[0] == ',' || s[0] == ':') && isDigit(s[1]) {
+			_, s = cutNumber(s[1:])
+		}
+	}
+	p.hasClock, p.hour, p.minute, p.second = true, hour, minute.value, second.value
+	return s, minute.digits <= 2 && second.digits <= 2
+}
+
+// scanOffset reads +2, +02, +200, +0200 or +02:00.
+func (p *parts) scanOffset(s string) (rest string, ok bool) {
+	hours, rest := cutNumber(s[1:])
+	var minutes number
+	if hours.digits > 2 {
+		hours.value, minutes.value = hours.value/100, hours.value%100
+	} else if len(rest) > 1 && rest[0] == ':' {
+		minutes, rest = cutNumber(rest[1:])
+	}
+	p.hasOffset, p.offset = true, hours.value*3600+minutes.value*60
+	if s[0] == '-' {
+		p.offset = -p.offset
+	}
+	return rest, hours.value < 24 && minutes.value < 60
+}
+
+func (p *parts) takeWord(word string) bool {
+	if word == "T" && !p.hasClock {
+		return true
+	}
+	if p.hasClock || p.complete() {
+		if east, ok := zoneOffset(word); ok && (p.hasClock || word != "at") {
+			if !p.hasOffset {
+				p.offset = east
+			}
+			return true
+		}
+	}
+	if p.count == 0 && isEnglishWeekday(word) {
+		p.skipped = true
+		return true
+	}
+	if month := englishMonth(word); month != 0 {
+		return p.takeMonth(month)
+	}
+	word = strings.ToLower(word)
+	if m := meridiemOf(word); m != 0 {
+		p.meridiem = m
+		return true
+	}
+	if p.count > 0 && isFiller(word) {
+		return true
+	}
+	if month := foreignMonth(word); month != 0 && (p.count < 2 || !p.complete()) {
+		return p.takeMonth(month)
+	}
+	// An unknown word may be a weekday before or after the date, or a zone,
+	// which RFC 2822 then takes as UTC. Inside the date it hides a part.
+	p.skipped = true
+	return p.count == 0 || p.complete()
+}
+
+func (p *parts) takeMonth(month time.Month) bool {
+	if p.month != 0 && !p.leading {
+		return false
+	}
+	p.month, p.leading = month, p.count == 0
+	return true
+}
+
+// calendar decides which number is which.
+func (p *parts) calendar() (year number, month, day int, err error) {
+	a, b, c := p.numbers[0], p.numbers[1], p.numbers[2]
+	partial := a.digits == 4 && !p.skipped && !p.hasClock
+	switch {
+	case p.count == 3 && (p.month == 0 || p.leading):
+		switch {
+		case a.digits == 4:
+			return a, b.value, c.value, nil
+		case c.digits != 4 && !p.dotted:
+			return c, 0, 0, ErrAmbiguous
+		case a.value > 12 || a.value == b.value || p.dotted && b.value <= 12:
+			return c, b.value, a.value, nil
+		case b.value > 12:
+			return c, a.value, b.value, nil
+		}
+		return c, 0, 0, ErrAmbiguous
+	case p.count == 2 && p.month != 0 && a.digits == 4:
+		return a, int(p.month), b.value, nil
+	case p.count == 2 && p.month != 0:
+		return b, int(p.month), a.value, nil
+	case p.count == 2 && partial && b.digits <= 2:
+		return a, b.value, 1, nil
+	case p.count == 1 && partial:
+		return a, max(int(p.month), 1), 1, nil
+	}
+	return a, 0, 0, ErrUnreadable
+}
+
+func (p *parts) instant() (time.Time, error) {
+	if p.unix != 0 {
+		return time.Unix(p.unix, 0).UTC(), nil
+	}
+	year, month, day, err := p.calendar()
+	if err != nil {
+		return time.Time{}, err
+	}
+	switch {
+	case year.digits == 2 && year.value < 50: // RFC 2822, section 4.3
+		year.value += 2000
+	case year.digits == 2:
+		year.value += 1900
+	case year.digits != 4:
+		return time.Time{}, ErrUnreadable
+	}
+	hour := p.hour
+	if p.meridiem == pm && hour < 12 && p.hasClock {
+		hour += 12
+	} else if p.meridiem == am && hour == 12 {
+		hour = 0
+	}
+	if month < 1 || month > 12 || day < 1 || day > daysIn(year.value, month) ||
+		hour > 24 || hour == 24 && p.minute+p.second > 0 || p.minute > 59 || p.second > 60 {
+		return time.Time{}, ErrUnreadable
+	}
+	// time has no leap seconds.
+	t := time.Date(year.value, time.Month(month), day, hour, p.minute, min(p.second, 59)-p.offset, 0, time.UTC)
+	if (year.value <= 1 || year.value == 9999) && (t.Year() < 1 || t.Year() > 9999) {
+		return time.Time{}, ErrUnreadable
+	}
+	return t, nil
+}
+
+func daysIn(year, month int) int {
+	if month == 2 && year%4 == 0 && (year%100 != 0 || year%400 == 0) {
+		return 29
+	}
+	return [...]int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month-1]
+}

@@ -1,0 +1,186 @@
+package input
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+)
+
+// UTF8 is the WHATWG name of the default character set.
+const UTF8 = "utf-8"
+
+var byteOrderMarks = [...]struct{ mark, name string }{
+	{"\xff\xfe", "utf-16le"}, {"\xfe\xff", "utf-16be"}, {"\xef\xbb\xbf", UTF8},
+}
+
+// readBOM settles the character set at once if something outranks the declaration.
+func (d *Doc) readBOM() {
+	for _, bom := range byteOrderMarks {
+		if d.HasPrefix(bom.mark) {
+			d.BOM = bom.name
+			d.Advance(len(bom.mark))
+			d.origin.index, d.cursor.index = d.pos, d.pos
+			break
+		}
+	}
+	if label := cmp.Or(d.BOM, d.Charset); label != "" {
+		d.use(label, false)
+	}
+}
+
+// Decode settles the character set of all that is not yet consumed, given the
+// label that the document declares or "". Only the first decision counts.
+func (d *Doc) Decode(declared string) {
+	if d.Encoding == "" {
+		d.use(cmp.Or(declared, UTF8), true)
+	}
+}
+
+func (d *Doc) use(label string, inASCII bool) {
+	d.Encoding = UTF8
+	if !strings.EqualFold(label, UTF8) {
+		switch enc, name := charset.Lookup(label); {
+		case enc == nil || name == "replacement":
+			d.Report(feed.UnknownCharset, d.Offset(), "the character set %q is unknown; read as UTF-8", label)
+		case inASCII && strings.HasPrefix(name, "utf-16"):
+			d.Report(feed.WrongCharset, d.Offset(), "the declaration says %q but is itself not in UTF-16; read as UTF-8", label)
+		case name != UTF8:
+			d.Encoding = name
+			d.reread(func(r io.Reader) io.Reader { return enc.NewDecoder().Reader(r) })
+			return
+		}
+	}
+	d.end = d.pos
+	d.clean()
+}
+
+const replacement = "\uFFFD"
+
+// clean moves newly read bytes into the window.
+func (d *Doc) clean() {
+	if d.Encoding == "" {
+		d.end = len(d.buf)
+		return
+	}
+	fresh := d.buf[d.end:]
+	if !d.drained {
+		fresh = fresh[:wholeRunes(fresh)]
+	}
+	if len(fresh) == 0 {
+		return
+	}
+	valid := d.fits(fresh)
+	if valid && !d.afterCR && indexControl(fresh) == len(fresh) {
+		d.end += len(fresh)
+		return
+	}
+	partial := bytes.Clone(d.buf[d.end+len(fresh):])
+	if !valid {
+		fresh = bytes.Clone(fresh) // a replacement is longer than the byte it replaces
+	}
+	d.buf = d.buf[:d.end]
+	for {
+		n := indexControl(fresh)
+		d.appendLine(fresh[:n], valid)
+		if n == len(fresh) {
+			break
+		}
+		d.afterCR = fresh[n] == '\r'
+		if d.afterCR {
+			d.buf = append(d.buf, '\n')
+		} else {
+			d.hold(feed.ControlCharacter, func() string { return fmt.Sprintf("control character U+%04X removed", fresh[n]) })
+		}
+		fresh = fresh[n+1:]
+	}
+	d.end = len(d.buf)
+	d.buf = append(d.buf, partial...)
+}
+
+// fits reports whether all of text was proper in the character set. A decoder
+// marks what was not with the replacement character.
+func (d *Doc) fits(text []byte) bool {
+	if d.Encoding == UTF8 {
+		return utf8.Valid(text)
+	}
+	return !bytes.Contains(text, []byte(replacement))
+}
+
+// appendLine appends text that holds no control character.
+func (d *Doc) appendLine(text []byte, valid bool) {
+	if len(text) == 0 {
+		return
+	}
+	if d.afterCR && text[0] == '\n' {
+		text = text[1:]
+	}
+	d.afterCR = false
+	if valid {
+		d.buf = append(d.buf, text...)
+		return
+	}
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if r == utf8.RuneError && !d.fits(text[:size]) {
+			d.hold(feed.InvalidBytes, func() string {
+				return "bytes that are not " + d.Encoding + " replaced: the file was saved in another character set than the one it is read in"
+			})
+		}
+		d.buf = utf8.AppendRune(d.buf, r)
+		text = text[size:]
+	}
+}
+
+// wholeRunes returns the length of b without a last character that is incomplete.
+func wholeRunes(b []byte) int {
+	for i := len(b) - 1; i >= max(len(b)-utf8.UTFMax+1, 0); i-- {
+		if utf8.RuneStart(b[i]) {
+			if !utf8.FullRune(b[i:]) {
+				return i
+			}
+			break
+		}
+	}
+	return len(b)
+}
+
+// Each byte of ones is 1, so that a multiple of it acts on eight bytes at once.
+const (
+	ones = 0x0101010101010101
+	tops = 0x80 * ones
+)
+
+// indexControl returns the place of the first byte below space, other than tab
+// and line feed, or len(b). It runs over every byte of every document.
+func indexControl(b []byte) int {
+	rest := b
+	for len(rest) >= 32 {
+		if (controls(rest[0:8])|controls(rest[8:16])|controls(rest[16:24])|controls(rest[24:32]))&tops != 0 {
+			break
+		}
+		rest = rest[32:]
+	}
+	for i, c := range rest {
+		if c < ' ' && c != '\n' && c != '\t' {
+			return len(b) - len(rest) + i
+		}
+	}
+	return len(b)
+}
+
+// controls sets the top bit of each of eight bytes that indexControl looks for.
+// Adding 0x80-n to seven bits sets the top bit exactly when they are n or more.
+func controls(b []byte) uint64 {
+	x := binary.LittleEndian.Uint64(b)
+	low := x &^ tops
+	tabOrLF := (low + (0x80-'\t')*ones) &^ (low + (0x80-'\v')*ones)
+	return ^(x | (low + (0x80-' ')*ones) | tabOrLF)
+}

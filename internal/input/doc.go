@@ -1,0 +1,284 @@
+// Package input turns a document's bytes into a sliding window of clean text
+// for the scanners: unpacked, in UTF-8, with "\n" line ends and no control
+// characters. It knows each byte's line and column, and reports problems there.
+package input
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+)
+
+// Options say how to read a document.
+type Options struct {
+	// Base is the document's address, if known.
+	Base string
+	// Charset is the label from outside the document, such as an HTTP header's.
+	Charset string
+	Limits  feed.Limits
+}
+
+// A Doc is a document being read.
+//
+//	buf[:pos]     consumed; dropped by the next More
+//	buf[pos:end]  the window
+//	buf[end:]     read, but not yet cleaned: the start of a character
+type Doc struct {
+	Options
+	// BOM and Encoding are the character set that the byte order mark names, if
+	// any, and the one in use, by their WHATWG names.
+	BOM, Encoding string
+
+	src      io.Reader
+	pooled   *[]byte
+	buf      []byte
+	pos, end int
+	dropped  int64 // bytes that came before buf[0]
+	drained  bool  // src has no more to give
+	readErr  error // why, unless at its proper end; counts once the window is used up
+	err      error
+	afterCR  bool
+
+	origin, cursor place
+	marks          []mark
+	problems
+}
+
+const (
+	bufferSize = 64 << 10
+	minRead    = 4 << 10
+	// MaxPooled is the largest buffer worth keeping for the next document.
+	MaxPooled = 1 << 20
+	// maxEmptyReads is bufio's patience with a reader that gives nothing.
+	maxEmptyReads = 100
+)
+
+var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, bufferSize)) }}
+
+// New returns the document in r. Each problem goes to report as soon as it is passed.
+func New(r io.Reader, opts Options, report func(*feed.Problem)) *Doc {
+	opts.Limits = opts.Limits.WithDefaults()
+	d := &Doc{Options: opts, src: r, pooled: buffers.Get().(*[]byte)}
+	d.buf = (*d.pooled)[:0]
+	d.report = report
+	d.origin.Position = Position{Line: 1, Column: 1}
+	d.cursor = d.origin
+	return d
+}
+
+// Start reads the first bytes, which tell of gzip and of a byte order mark.
+// Until the character set is settled the window holds raw bytes; see [Doc.Decode].
+func (d *Doc) Start() {
+	if d.HasPrefix("\x1f\x8b") {
+		d.unpack()
+	}
+	d.readBOM()
+}
+
+// Close gives back the buffer. No window may be used afterwards.
+func (d *Doc) Close() {
+	if cap(d.buf) <= MaxPooled {
+		*d.pooled = d.buf
+	}
+	buffers.Put(d.pooled)
+	d.buf, d.pos, d.end = nil, 0, 0
+}
+
+// Window returns the text that is read but not consumed. It is valid until More.
+func (d *Doc) Window() []byte { return d.buf[d.pos:d.end] }
+
+// Advance consumes n bytes of the window.
+func (d *Doc) Advance(n int) { d.pos = min(d.pos+n, d.end) }
+
+// Offset returns the number of bytes of text consumed.
+func (d *Doc) Offset() int64 { return d.dropped + int64(d.pos) }
+
+// Rewind goes back to an offset that was consumed since the last More. The
+// problems in between are not reported again.
+func (d *Doc) Rewind(offset int64) {
+	if d.err == nil {
+		d.reported, d.pos = d.Offset(), int(offset-d.dropped)
+	}
+}
+
+// More lengthens the window. It returns false at the end, and after a failure.
+func (d *Doc) More() bool {
+	had := d.end - d.pos
+	if had > d.Limits.Token {
+		d.FailTooLarge()
+	}
+	for empty := 0; !d.drained; empty++ {
+		d.makeRoom()
+		n, err := d.src.Read(d.buf[len(d.buf):cap(d.buf)])
+		d.buf = d.buf[:len(d.buf)+n]
+		if n > 0 {
+			empty = 0
+		} else if err == nil && empty == maxEmptyReads {
+			err = io.ErrNoProgress
+		}
+		if err != nil {
+			d.drained = true
+			if !errors.Is(err, io.EOF) {
+				d.readErr = err
+			}
+		}
+		d.clean()
+		if d.end-d.pos > had {
+			return true
+		}
+	}
+	if errors.Is(d.readErr, errCutShort) {
+		d.readErr = nil
+		d.Truncate("the compressed data ends early")
+	} else if d.readErr != nil {
+		d.Fail(d.readErr)
+	}
+	return false
+}
+
+func (d *Doc) makeRoom() {
+	if cap(d.buf)-len(d.buf) >= minRead {
+		return
+	}
+	for depth := range d.marks {
+		d.Marked(depth)
+	}
+	d.Flush()
+	d.origin = place{Position: d.Position(d.Offset())}
+	d.cursor = d.origin
+	d.dropped += int64(d.pos)
+	d.buf = d.buf[:copy(d.buf, d.buf[d.pos:])]
+	d.pos, d.end = 0, d.end-d.pos
+	d.buf = slices.Grow(d.buf, len(d.buf))
+}
+
+// Need lengthens the window to n bytes, and reports whether it could.
+func (d *Doc) Need(n int) bool {
+	for d.end-d.pos < n {
+		if !d.More() {
+			return false
+		}
+	}
+	return true
+}
+
+// HasPrefix reports whether the text goes on with prefix.
+func (d *Doc) HasPrefix(prefix string) bool {
+	return d.Need(len(prefix)) && string(d.buf[d.pos:d.pos+len(prefix)]) == prefix
+}
+
+// Index returns the place in the window of the first sep at or after from,
+// reading as far as needed, or -1 if the text ends first.
+func (d *Doc) Index(from int, sep string) int {
+	for {
+		if w := d.Window(); from <= len(w) {
+			if i := bytes.Index(w[from:], []byte(sep)); i >= 0 {
+				return from + i
+			}
+			from = max(from, len(w)-len(sep)+1)
+		}
+		if !d.More() {
+			return -1
+		}
+	}
+}
+
+// SkipSpace consumes white space, and returns the byte after it.
+func (d *Doc) SkipSpace() (next byte, ok bool) {
+	for {
+		for ; d.pos < d.end; d.pos++ {
+			if c := d.buf[d.pos]; !IsSpace(c) {
+				return c, true
+			}
+		}
+		if !d.More() {
+			return 0, false
+		}
+	}
+}
+
+// IsSpace reports whether c is white space in XML and in JSON.
+func IsSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+// Drain consumes the rest of the document.
+func (d *Doc) Drain() {
+	for d.pos = d.end; d.More(); {
+		d.pos = d.end
+	}
+}
+
+// Fail ends the reading: the window is empty from now on. The first error stays.
+func (d *Doc) Fail(err error) {
+	if d.err == nil {
+		d.err = err
+	}
+	d.drained, d.pos = true, d.end
+}
+
+// FailLimit ends the reading here, because one of the limits is passed.
+func (d *Doc) FailLimit(err error, limit int) {
+	d.Fail(fmt.Errorf("line %d: %w (limit %d)", d.Position(d.Offset()).Line, err, limit))
+}
+
+// FailTooLarge ends the reading because a token is over the limit.
+func (d *Doc) FailTooLarge() { d.FailLimit(feed.ErrTokenTooLarge, d.Limits.Token) }
+
+// Err returns the error that ended the reading, if any.
+func (d *Doc) Err() error { return d.err }
+
+// reread puts a filter between the source and all that is not yet consumed.
+func (d *Doc) reread(filter func(io.Reader) io.Reader) {
+	rest := d.src
+	if d.drained {
+		rest = spent{d.readErr}
+	}
+	d.src = filter(io.MultiReader(bytes.NewReader(bytes.Clone(d.buf[d.pos:])), rest))
+	d.buf, d.end, d.drained, d.readErr = d.buf[:d.pos], d.pos, d.err != nil, nil
+}
+
+// spent repeats the way a source ended.
+type spent struct{ err error }
+
+func (s spent) Read([]byte) (int, error) {
+	if s.err == nil {
+		return 0, io.EOF
+	}
+	return 0, s.err
+}
+
+func (d *Doc) unpack() {
+	d.reread(func(r io.Reader) io.Reader {
+		z, err := gzip.NewReader(r)
+		if err != nil {
+			return spent{fmt.Errorf("unpacking gzip: %w", err)}
+		}
+		return &unpacker{z: z, limit: d.Limits.Decompressed}
+	})
+}
+
+var errCutShort = errors.New("gzip data cut short")
+
+type unpacker struct {
+	z           *gzip.Reader
+	size, limit int64
+}
+
+func (u *unpacker) Read(p []byte) (int, error) {
+	n, err := u.z.Read(p)
+	u.size += int64(n)
+	switch {
+	case u.size > u.limit:
+		return n - int(u.size-u.limit), fmt.Errorf("%w (limit %d)", feed.ErrDecompressed, u.limit)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return n, errCutShort
+	case errors.Is(err, gzip.ErrHeader): // padding after the last member, which gzip(1) ignores too
+		return n, io.EOF
+	}
+	return n, err
+}

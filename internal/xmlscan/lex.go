@@ -1,0 +1,258 @@
+package xmlscan
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sheaf-feeds/sheaf/internal/input"
+)
+
+// The classes of byte.
+const (
+	space = 1 << iota
+	nameStart
+	nameByte
+	valueSpecial // an attribute value that holds one cannot be used as written
+)
+
+var class = func() (c [256]uint8) {
+	for b := range c {
+		switch {
+		case b >= 0x80, b == '_', b == ':', 'a' <= b|0x20 && b|0x20 <= 'z':
+			c[b] = nameStart | nameByte
+		case b == '-', b == '.', '0' <= b && b <= '9':
+			c[b] = nameByte
+		case b == ' ':
+			c[b] = space
+		case b == '\n', b == '\t', b == '\r':
+			c[b] = space | valueSpecial
+		case b == '&', b == '<':
+			c[b] = valueSpecial
+		}
+	}
+	return c
+}()
+
+func isNameStart(c byte) bool { return class[c]&nameStart != 0 }
+
+func skipSpace(b []byte, i int) int {
+	for i < len(b) && class[b[i]]&space != 0 {
+		i++
+	}
+	return i
+}
+
+func skipName(b []byte, i int) int {
+	for i < len(b) && class[b[i]]&nameByte != 0 {
+		i++
+	}
+	return i
+}
+
+type outcome uint8
+
+const (
+	isStartTag outcome = iota
+	notTag
+	needMore
+)
+
+// A lexedTag gives the parts of a start tag as indexes from its "<".
+type lexedTag struct {
+	outcome         outcome
+	empty           bool
+	nameEnd, length int
+	attrs           []attrSpan
+}
+
+type attrSpan struct {
+	name, nameEnd, value, valueEnd int
+	fault                          string // completes "attribute NAME ..."
+}
+
+// lexTag splits the start tag at the start of w. Unless w is the last of the
+// document, the outcome is needMore whenever more text could change it.
+func lexTag(w []byte, attrs []attrSpan, last bool) lexedTag {
+	if len(w) < 2 {
+		return lexedTag{outcome: needMore, attrs: attrs}
+	}
+	if !isNameStart(w[1]) {
+		return lexedTag{outcome: notTag, attrs: attrs}
+	}
+	nameEnd := skipName(w, 2)
+	for i := nameEnd; ; {
+		next := skipSpace(w, i)
+		switch {
+		case next == len(w), w[next] == '/' && next+1 == len(w):
+			return lexedTag{outcome: needMore, attrs: attrs}
+		case w[next] == '>':
+			return lexedTag{nameEnd: nameEnd, length: next + 1, attrs: attrs}
+		case w[next] == '/' && w[next+1] == '>':
+			return lexedTag{nameEnd: nameEnd, length: next + 2, attrs: attrs, empty: true}
+		case len(attrs) > 0 && attrs[len(attrs)-1].fault != noValue && strings.IndexByte(`,;/"'`, w[next]) >= 0:
+			attrs[len(attrs)-1].fault = "is followed by stray punctuation"
+			i = next + 1
+			continue
+		case !isNameStart(w[next]):
+			return lexedTag{outcome: notTag, attrs: attrs}
+		}
+		attr, end := lexAttr(w, next, last)
+		if end < 0 {
+			return lexedTag{outcome: needMore, attrs: attrs}
+		}
+		if next == i && attr.fault == "" {
+			attr.fault = "needs a space before it"
+		}
+		attrs, i = append(attrs, attr), end
+	}
+}
+
+const noValue = "has no value"
+
+// lexAttr returns the attribute that starts at i, and its end or -1 for needMore.
+func lexAttr(w []byte, i int, last bool) (a attrSpan, end int) {
+	a.name, a.nameEnd = i, skipName(w, i)
+	if i = skipSpace(w, a.nameEnd); i == len(w) {
+		return a, -1
+	}
+	if w[i] != '=' {
+		a.fault = noValue
+		return a, a.nameEnd
+	}
+	if i = skipSpace(w, i+1); i == len(w) {
+		return a, -1
+	}
+	if w[i] != '"' && w[i] != '\'' {
+		return lexUnquoted(w, i, a)
+	}
+	a.value = i + 1
+	n := bytes.IndexByte(w[a.value:], w[i])
+	if n < 0 {
+		if !last {
+			return a, -1
+		}
+		return cutAtTagEnd(w, a, len(w))
+	}
+	a.valueEnd = a.value + n
+	switch endsValue(w, a.valueEnd+1, last) {
+	case isStartTag:
+		return a, a.valueEnd + 1
+	case needMore:
+		return a, -1
+	}
+	return mendQuotes(w, a, last)
+}
+
+// endsValue tells whether what stands at i, after a quote, is what follows a
+// value: the tag's end or another attribute.
+func endsValue(w []byte, i int, last bool) outcome {
+	start := skipSpace(w, i)
+	i = start
+	if i < len(w) && w[i] == '/' {
+		i++
+	} else {
+		i = skipSpace(w, skipName(w, i))
+	}
+	switch {
+	case i == len(w) && !last:
+		return needMore
+	case i == len(w):
+		return notTag
+	case w[i] == '>' && (i == start || w[start] == '/'), w[i] == '=' && isNameStart(w[start]):
+		return isStartTag
+	}
+	return notTag
+}
+
+const unclosedQuote = "has no closing quote"
+
+// mendQuotes handles a value whose apparent closing quote is not followed by
+// what should follow one. Either the real one is missing, or this one is text.
+func mendQuotes(w []byte, a attrSpan, last bool) (attrSpan, int) {
+	value := w[a.value:a.valueEnd]
+	if bytes.HasSuffix(value, []byte("=")) && !input.IsSpace(w[min(a.valueEnd+1, len(w)-1)]) { // the quote opens a later value
+		if cut, end := cutAtTagEnd(w, a, a.valueEnd); end >= 0 {
+			return cut, end
+		}
+		if gap := bytes.LastIndexAny(value, " \n\t"); gap >= 0 && isNameStart(value[gap+1]) && skipName(value, gap+1) == len(value)-1 {
+			a.valueEnd, a.fault = a.value+len(bytes.TrimRight(value[:gap], " \n\t")), unclosedQuote
+			return a, a.valueEnd
+		}
+	}
+	if bytes.Contains(value, []byte("</")) { // the quote is in a later element's text
+		if cut, end := cutAtTagEnd(w, a, a.valueEnd); end >= 0 {
+			return cut, end
+		}
+	}
+	const maxQuoted = 2048
+	quote := w[a.valueEnd]
+	for i := a.valueEnd + 1; i < a.valueEnd+maxQuoted; i++ {
+		if i == len(w) {
+			if last {
+				break
+			}
+			return a, -1
+		}
+		if w[i] == '<' || w[i] == '>' || w[i] == quote && w[i-1] == '=' {
+			break
+		}
+		if w[i] == quote {
+			switch endsValue(w, i+1, last) {
+			case isStartTag:
+				a.valueEnd, a.fault = i, "holds a quote; write it as &quot;"
+				return a, i + 1
+			case needMore:
+				return a, -1
+			}
+		}
+	}
+	return a, a.valueEnd + 1
+}
+
+// cutAtTagEnd ends a value that has no closing quote at the first ">" before limit.
+func cutAtTagEnd(w []byte, a attrSpan, limit int) (attrSpan, int) {
+	n := bytes.IndexAny(w[a.value:limit], "<>")
+	if n < 0 || w[a.value+n] == '<' {
+		return a, -1
+	}
+	value := bytes.TrimSuffix(w[a.value:a.value+n], []byte("/"))
+	end := a.value + len(value)
+	a.valueEnd, a.fault = a.value+len(bytes.TrimRight(value, " \n\t\"'”’")), unclosedQuote
+	return a, end
+}
+
+// curlyQuotes are what word processors and blogs make of straight quotes.
+const curlyQuotes = "“”„″‘’′"
+
+// lexUnquoted reads a value at i that does not start with a straight quote.
+func lexUnquoted(w []byte, i int, a attrSpan) (attrSpan, int) {
+	first, size := utf8.DecodeRune(w[i:])
+	if strings.ContainsRune(curlyQuotes, first) {
+		a.value, a.fault = i+size, `is in curly quotes; use straight ones (")`
+		closers := `“”″"<>`
+		if strings.ContainsRune("‘’′", first) {
+			closers = "‘’′'<>"
+		}
+		n := bytes.IndexAny(w[a.value:], closers)
+		if n < 0 {
+			return a, -1
+		}
+		a.valueEnd = a.value + n
+		if w[a.valueEnd] == '<' || w[a.valueEnd] == '>' {
+			return a, a.valueEnd
+		}
+		_, size = utf8.DecodeRune(w[a.valueEnd:])
+		return a, a.valueEnd + size
+	}
+	n := bytes.IndexAny(w[i:], " \n\t\r<>")
+	if n < 0 {
+		return a, -1
+	}
+	value := w[i : i+n]
+	if w[i+n] == '>' {
+		value = bytes.TrimSuffix(value, []byte("/"))
+	}
+	a.value, a.valueEnd, a.fault = i, i+len(bytes.TrimRight(value, `"'`)), "needs quotes around its value"
+	return a, i + len(value)
+}

@@ -1,0 +1,111 @@
+package xmlscan
+
+import (
+	"bytes"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+)
+
+// readText adds the text before the next "<" to s.Text. It returns false if
+// the document ends first, and otherwise leaves two bytes or more in the window.
+func (s *Scanner) readText() bool {
+	w := s.doc.Window()
+	// Most text is nothing, or the indentation before a tag.
+	n := skipSpace(w, 0)
+	if n+1 < len(w) && w[n] == '<' {
+		s.Text = append(s.Text, w[:n]...)
+	} else {
+		if n = s.doc.Index(n, "<"); n < 0 || !s.doc.Need(n+2) {
+			return false
+		}
+		s.Text = s.appendDecoded(s.Text, s.doc.Window()[:n], s.doc.Offset())
+	}
+	if len(s.Text) > s.doc.Limits.Token {
+		s.doc.FailTooLarge()
+	}
+	s.doc.Advance(n)
+	return s.doc.Err() == nil
+}
+
+func (s *Scanner) bareLessThan() {
+	if len(s.doc.Window()) == 0 {
+		return
+	}
+	s.doc.Report(feed.BareLessThan, s.doc.Offset(), `"<" that starts no tag read as text; write it as &lt;`)
+	s.Text = append(s.Text, '<')
+	s.doc.Advance(1)
+}
+
+// readSpecial reads what starts with "<!" or "<?".
+func (s *Scanner) readSpecial() {
+	const cdata, doctype = "<![CDATA[", "<!DOCTYPE"
+	at := s.doc.Offset()
+	switch {
+	case s.doc.HasPrefix("<!--"):
+		if body, ok := s.enclosed("<!--", "-->"); ok && (bytes.Contains(body, []byte("--")) || bytes.HasSuffix(body, []byte("-"))) {
+			s.doc.Report(feed.BadMarkup, at, `a comment holds "--"`)
+		}
+	case s.doc.HasPrefix("<?"):
+		s.readInstruction()
+	case s.hasKeyword(cdata):
+		body, _ := s.enclosed(cdata, "]]>")
+		s.Text = append(s.Text, body...)
+	case s.hasKeyword(doctype):
+		if s.rooted() {
+			s.doc.Report(feed.MisplacedDeclaration, at, "the DOCTYPE belongs before the root element")
+		}
+		s.readDoctype()
+	default:
+		s.bareLessThan()
+	}
+}
+
+// rooted reports whether the root has started.
+func (s *Scanner) rooted() bool { return s.Name.Written != nil }
+
+// hasKeyword reports whether the text goes on with keyword in any letter case.
+func (s *Scanner) hasKeyword(keyword string) bool {
+	if s.doc.HasPrefix(keyword) {
+		return true
+	}
+	w := s.doc.Window()
+	if len(w) < len(keyword) || !bytes.EqualFold(w[:len(keyword)], []byte(keyword)) {
+		return false
+	}
+	s.doc.Report(feed.BadMarkup, s.doc.Offset(), "%s must be in capitals", keyword)
+	return true
+}
+
+// enclosed consumes and returns the text from opener, at the window's start,
+// to closer. If there is no closer it consumes the whole document.
+func (s *Scanner) enclosed(opener, closer string) (body []byte, ok bool) {
+	end := s.doc.Index(len(opener), closer)
+	if end < 0 {
+		s.doc.Truncate(opener + " has no " + closer)
+		s.doc.Drain()
+		return nil, false
+	}
+	body = s.doc.Window()[len(opener):end]
+	s.doc.Advance(end + len(closer))
+	return body, true
+}
+
+func (s *Scanner) readInstruction() {
+	const opener = "<?"
+	if !s.doc.Need(len(opener)+1) || !isNameStart(s.doc.Window()[len(opener)]) {
+		s.bareLessThan()
+		return
+	}
+	// Instructions in feeds hold no ">", so stopping there forgives a missing "?".
+	at := s.doc.Offset()
+	end := s.doc.Index(0, ">")
+	isXML := end >= 0 && bytes.HasPrefix(bytes.ToLower(s.doc.Window()[:min(end, len("<?xml"))]), []byte("<?xml"))
+	closer := "?>"
+	if isXML && s.doc.Window()[end-1] != '?' && bytes.Count(s.doc.Window()[:end], []byte(`"`))%2 == 0 {
+		s.doc.Report(feed.BadMarkup, at, `"<?" must end with "?>"`)
+		closer = ">"
+	}
+	if body, ok := s.enclosed(opener, closer); ok && bytes.EqualFold(body[:skipName(body, 0)], []byte("xml")) {
+		s.readDeclaration(body, at)
+	}
+}
