@@ -14,7 +14,9 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-type commands struct{}
+type commands struct {
+	Parse parseCmd `cmd:"" help:"Print documents of any format as JSON."`
+}
 
 // The exit statuses.
 const (
