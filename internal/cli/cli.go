@@ -15,7 +15,8 @@ import (
 )
 
 type commands struct {
-	Parse parseCmd `cmd:"" help:"Print documents of any format as JSON."`
+	Parse    parseCmd    `cmd:"" help:"Print documents of any format as JSON."`
+	Discover discoverCmd `cmd:"" help:"Find the feeds, sitemaps and catalogues of a site."`
 }
 
 // The exit statuses.

@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
+	"net/url"
 	"os"
 	"sync"
 
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/page"
 )
 
 // maxDownload bounds a document that a command fetches.
@@ -21,6 +24,14 @@ type document struct {
 	// names. Both are empty, and response is nil, unless it came by HTTP.
 	base, charset string
 	response      *fetch.Response
+}
+
+// page reads the document as HTML. A base that the user gives replaces its address.
+func (d *document) page(base string) (*page.Page, error) {
+	if u, err := url.Parse(base); base != "" && (err != nil || !u.IsAbs()) {
+		return nil, usageError{errors.New("--base must be a whole address, such as https://example.org/news/")}
+	}
+	return page.Read(d, cmp.Or(base, d.base), d.charset)
 }
 
 // An opener opens the DOC arguments of one command.
@@ -43,11 +54,7 @@ func (o *opener) open(ctx context.Context, arg string) (*document, error) {
 	case arg == "-":
 		return &document{ReadCloser: io.NopCloser(o.stdin)}, nil
 	case fetch.IsURL(arg):
-		resp, err := o.client().Get(ctx, arg)
-		if err != nil {
-			return nil, err
-		}
-		return &document{ReadCloser: resp.Body, base: resp.URL.String(), charset: resp.Charset(), response: resp}, nil
+		return fetched(o.client().Get(ctx, arg))
 	}
 	file, err := os.Open(arg)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -60,4 +67,11 @@ func (o *opener) open(ctx context.Context, arg string) (*document, error) {
 		return nil, errors.New("this is a folder: name the files in it")
 	}
 	return &document{ReadCloser: file}, nil
+}
+
+func fetched(resp *fetch.Response, err error) (*document, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &document{ReadCloser: resp.Body, base: resp.URL.String(), charset: resp.Charset(), response: resp}, nil
 }

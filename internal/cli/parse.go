@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sheaf-feeds/sheaf"
+	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/jsonout"
 )
@@ -54,7 +56,10 @@ func (c *parseCmd) parse(docs *opener, arg string, out *jsonout.Printer) error {
 	}
 	defer doc.Close()
 	for ev, err := range sheaf.Events(doc, c.options(doc)...) {
-		if err != nil {
+		if errors.Is(err, feed.ErrHTML) && doc.response != nil {
+			doc.Close()
+			return fmt.Errorf("%w; %s", err, feedsAt(context.Background(), docs, arg))
+		} else if err != nil {
 			return err
 		}
 		if err := out.Add(ev); err != nil {

@@ -59,8 +59,15 @@ func SameSite(a, b *url.URL) bool {
 	return strings.TrimPrefix(Host(a), "www.") == strings.TrimPrefix(Host(b), "www.")
 }
 
-// MayShareSecrets reports whether credentials meant for one address may go to
+// SharesSecrets reports whether credentials meant for one address may go to
 // another: the host is the same, and encryption is not lost.
+func SharesSecrets(from, to string) bool {
+	a, errFrom := ParseURL(from)
+	b, errTo := ParseURL(to)
+	return errFrom == nil && errTo == nil && MayShareSecrets(a, b)
+}
+
+// MayShareSecrets is [SharesSecrets] for parsed addresses.
 func MayShareSecrets(from, to *url.URL) bool {
 	return Host(from) == Host(to) && (from.Scheme == to.Scheme || to.Scheme == "https")
 }

@@ -116,6 +116,8 @@ type Request struct {
 	// Trust is an address that the operator named. Its host and port are
 	// exempt from the guard.
 	Trust string
+	// StayOnSite makes a redirect to another site fail with [ErrOffSite].
+	StayOnSite bool
 	// Timeout and MaxBytes replace the client's.
 	Timeout  time.Duration
 	MaxBytes int64
@@ -182,6 +184,9 @@ func (c *Client) follow(ctx context.Context, req Request, exchange exchanger) (*
 		}
 		if err != nil {
 			return nil, errors.New(at.Host + " redirects to something that is not a web address")
+		}
+		if req.StayOnSite && !SameSite(at, next) {
+			return nil, ErrOffSite
 		}
 		next.User = nil
 		if req.hasSecrets() && !MayShareSecrets(at, next) {

@@ -145,8 +145,8 @@ func (e *RobotsError) Error() string {
 func (e *RobotsError) Unwrap() error { return e.Err }
 
 // Directives reports what the X-Robots-Tag headers forbid.
-func (r *Response) Directives() (noIndex, noFollow bool) {
-	for _, value := range r.Header["X-Robots-Tag"] {
+func Directives(header http.Header) (noIndex, noFollow bool) {
+	for _, value := range header["X-Robots-Tag"] {
 		index, follow := robots.Directives(value)
 		noIndex, noFollow = noIndex || index, noFollow || follow
 	}

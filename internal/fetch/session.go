@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"context"
 	"net/http"
 )
 
@@ -21,18 +22,21 @@ func (r Request) For(address string) Request {
 // A Session sends GET requests in the shape of [http.Client], for public
 // packages, with the credentials and the trust of one [Request].
 type Session struct {
-	client *Client
-	first  Request
+	send  func(context.Context, Request) (*Response, error)
+	first Request
 }
 
 // Session returns a session for first.URL and what it leads to.
-func (c *Client) Session(first Request) Session { return Session{c, first} }
+func (c *Client) Session(first Request) Session { return Session{c.Do, first} }
+
+// PoliteSession is [Client.Session] with the manners of [Client.Page].
+func (c *Client) PoliteSession(first Request) Session { return Session{c.Page, first} }
 
 // Do fetches r.URL. An unsuccessful status is an error, as with [Client.Do].
 func (s Session) Do(r *http.Request) (*http.Response, error) {
 	req := s.first.For(r.URL.String())
 	req.Accept = r.Header.Get("Accept")
-	resp, err := s.client.Do(r.Context(), req)
+	resp, err := s.send(r.Context(), req)
 	if err != nil {
 		return nil, err
 	}

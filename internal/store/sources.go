@@ -30,6 +30,7 @@ type Options struct {
 	// Trusted marks an address from the operator's own command line, which may
 	// be a file or a private host. Nothing that an account supplies may set it.
 	Trusted bool `json:"trusted,omitzero"`
+	Reach
 }
 
 // HasCredentials reports whether requests carry a secret.
