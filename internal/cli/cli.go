@@ -17,6 +17,7 @@ import (
 type commands struct {
 	Parse    parseCmd    `cmd:"" help:"Print documents of any format as JSON."`
 	Discover discoverCmd `cmd:"" help:"Find the feeds, sitemaps and catalogues of a site."`
+	Serve    serveCmd    `cmd:"" help:"Harvest sources, and serve a reader and its APIs."`
 }
 
 // The exit statuses.

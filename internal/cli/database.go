@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+// storeFlags say where the data is, for every command that uses it.
+type storeFlags struct {
+	Data     string `env:"SHEAF_DATA" type:"path" placeholder:"DIR" help:"Folder of the SQLite database (default: sheaf in your data directory)."`
+	Database string `env:"SHEAF_DATABASE" placeholder:"URL" help:"Keep everything in PostgreSQL instead: postgres://..."`
+}
+
+func (f storeFlags) config() (store.Config, error) {
+	if f.Database != "" {
+		if !strings.HasPrefix(f.Database, "postgres://") && !strings.HasPrefix(f.Database, "postgresql://") {
+			return store.Config{}, usageError{errors.New("--database takes a postgres:// URL; for SQLite, name a folder with --data")}
+		}
+		return store.Config{URL: f.Database}, nil
+	}
+	if f.Data != "" {
+		return store.Config{Dir: f.Data}, nil
+	}
+	dir, err := userDataDir()
+	if err != nil {
+		return store.Config{}, fmt.Errorf("name a folder with --data: %w", err)
+	}
+	return store.Config{Dir: filepath.Join(dir, "sheaf")}, nil
+}
+
+// open opens the store. It works beside a running server.
+func (f storeFlags) open(ctx context.Context, options ...func(*store.Config)) (*store.Store, error) {
+	config, err := f.config()
+	if err != nil {
+		return nil, err
+	}
+	for _, set := range options {
+		set(&config)
+	}
+	return store.Open(ctx, config)
+}
+
+func userDataDir() (string, error) {
+	switch runtime.GOOS {
+	case "windows":
+		return os.UserCacheDir() // %LocalAppData%, which does not roam
+	case "darwin":
+		return os.UserConfigDir() // Application Support
+	}
+	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
+		return dir, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share"), err
+}

@@ -1,0 +1,114 @@
+package harvest
+
+import (
+	"errors"
+	"time"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/identity"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+var errTruncated = errors.New("the document is cut off: its complete entries were added, but others may be missing")
+
+// A survey is a first reading of a document, which keeps a few numbers for each entry.
+type survey struct {
+	// head is nil if the document could not be read at all.
+	head *feed.Head
+	keys []identity.Keys
+	// dates say when each entry appeared, and edits when it was last changed.
+	dates, edits []time.Time
+	// partial is why entries may be missing from it, if they may.
+	partial error
+}
+
+func surveyOf(document events) *survey {
+	s := new(survey)
+	for event, err := range document {
+		switch event := event.(type) {
+		case *feed.Head:
+			s.head = event
+		case *feed.Entry:
+			s.keys, s.dates, s.edits = append(s.keys, Keys(event)), append(s.dates, dateOf(event)), append(s.edits, event.Updated)
+		case *feed.Problem:
+			if event.Code == feed.Truncated {
+				s.partial = errTruncated
+			}
+		}
+		if err != nil {
+			s.partial = err
+		}
+	}
+	return s
+}
+
+// tombstones maps the id key of each deleted entry to when it was deleted.
+func (s *survey) tombstones() map[int64]time.Time {
+	deleted := make(map[int64]time.Time, len(s.head.Tombstones))
+	for _, t := range s.head.Tombstones {
+		if id := identity.Hash(t.Ref); id != 0 && !t.When.Before(deleted[id]) {
+			deleted[id] = t.When
+		}
+	}
+	return deleted
+}
+
+// changes are what a document means for the store.
+type changes struct {
+	// writes maps the position of each entry to write to the stored one that it
+	// replaces, or to 0.
+	writes                      map[int]int64
+	listed, unlisted, withdrawn []int64
+	// dates are those of the source's entries, stored and new.
+	dates []time.Time
+}
+
+// compare works out the changes. A partial document only adds.
+func compare(s *survey, known []store.Known, now time.Time) changes {
+	c := changes{writes: map[int]int64{}}
+	stored := make([]identity.Keys, len(known))
+	for i, k := range known {
+		stored[i] = k.Keys
+		c.dates = append(c.dates, k.Date)
+	}
+	deleted := s.tombstones()
+	present := make([]bool, len(known))
+	for i, match := range identity.Match(stored, s.keys) {
+		// An entry that is newer than its tombstone has been published again.
+		if when := deleted[s.keys[i].ID]; !when.IsZero() && !s.dates[i].After(when) && !s.edits[i].After(when) {
+			continue
+		}
+		switch {
+		case match == identity.New:
+			c.writes[i] = 0
+			date := s.dates[i]
+			if date.IsZero() || date.After(now) {
+				date = now
+			}
+			c.dates = append(c.dates, date)
+		case match != identity.Repeat && s.partial == nil:
+			k := known[match]
+			present[match] = true
+			if k.Keys != s.keys[i] && !k.Expired {
+				c.writes[i] = k.ID
+			}
+			if !k.Listed {
+				c.listed = append(c.listed, k.ID)
+			}
+		}
+	}
+	if s.partial != nil {
+		return c
+	}
+	for i, k := range known {
+		_, buried := deleted[k.Keys.ID]
+		switch {
+		case present[i] || k.Withdrawn:
+		case buried || s.head.Complete:
+			c.withdrawn = append(c.withdrawn, k.ID)
+		case k.Listed:
+			c.unlisted = append(c.unlisted, k.ID)
+		}
+	}
+	return c
+}

@@ -1,0 +1,194 @@
+package harvest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"runtime/debug"
+	"time"
+
+	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+// A memo is what is kept of a source from one poll to the next.
+type memo struct {
+	Rhythm rhythm `json:"rhythm,omitzero"`
+}
+
+// A poll is one visit to one source.
+type poll struct {
+	*Harvester
+	ctx   context.Context
+	lease *store.Lease
+	memo  memo
+	// update is what has yet to be saved, and size the bytes of its drafts.
+	update  *store.Update
+	size    int
+	outcome store.Outcome
+	// working says that it holds one of the harvester's processors.
+	working bool
+}
+
+func (h *Harvester) newPoll(ctx context.Context, lease *store.Lease) *poll {
+	p := &poll{Harvester: h, ctx: ctx, lease: lease, update: &store.Update{Lease: lease}}
+	p.outcome.Validators = lease.Validators
+	_ = json.Unmarshal([]byte(lease.Memo), &p.memo) // without one, the source starts afresh
+	return p
+}
+
+// poll visits a source and hands the result to the saver.
+func (h *Harvester) poll(ctx context.Context, lease *store.Lease) {
+	p := h.newPoll(ctx, lease)
+	defer p.rest()
+	err := p.guard(p.visit)
+	if ctx.Err() != nil || errors.Is(err, errLeaseLost) || passing(err) {
+		h.held.drop(lease)
+		return
+	}
+	p.conclude(err)
+	h.saver.submit(p.update, p.size, nil)
+}
+
+// passing reports whether err is a lost database connection. That is not the
+// source's fault: its lease is left to lapse, and it is fetched again.
+func passing(err error) bool {
+	return errors.Is(err, fault.Unavailable) && !errors.Is(err, store.ErrFull)
+}
+
+// guard keeps a document that triggers a bug from stopping the server at every start.
+func (p *poll) guard(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.log.Error("harvest panicked", "source", p.lease.ID, "cause", cause, "stack", string(debug.Stack()))
+			err = errors.New("the server failed while reading this source; its log has the details")
+		}
+	}()
+	return work()
+}
+
+// visit fetches the source and stores what changed. Its error is for the user.
+func (p *poll) visit() error {
+	got, err := p.download()
+	if err != nil {
+		return err
+	}
+	if got.document != nil {
+		defer got.close()
+		if got.cut != nil || got.hash != p.lease.BodyHash {
+			if err := p.read(got); err != nil {
+				return err
+			}
+		}
+		got.validators.BodyHash = got.hash
+	}
+	// Only now, or a failure to store the body would go unnoticed at the next poll.
+	p.outcome.Validators, p.outcome.MovedTo = got.validators, got.movedTo
+	return nil
+}
+
+// read stores a document that has changed. Each kind of source parts ways here.
+func (p *poll) read(got *download) error {
+	p.work()
+	document := got.events()
+	s := surveyOf(document)
+	if s.partial = cmp.Or(got.cut, s.partial); s.head == nil {
+		return s.partial
+	}
+	if !IsFeed(s.head.Format) {
+		return fmt.Errorf("this is a document of the kind %s, not a feed", s.head.Format)
+	}
+	if got.movedTo != "" && s.partial == nil {
+		// If the new address is another source's, these entries are that one's to store.
+		known, err := p.store.HasSource(p.ctx, store.Origin{URL: got.movedTo, Options: p.lease.Options})
+		if known || err != nil {
+			got.validators, got.hash = store.Validators{}, 0
+			return err
+		}
+	}
+	return p.readFeed(document, s)
+}
+
+// conclude records how the poll ended, and when the next is due.
+func (p *poll) conclude(err error) {
+	o, now, jitter := &p.outcome, p.store.Now(), rand.Float64()
+	o.DueAt, o.Reason = p.memo.Rhythm.next(now, jitter)
+	if err != nil {
+		o.Failure = err.Error()
+		p.log.Warn("source failed", "source", p.lease.ID, "host", p.lease.Host(), "error", o.Failure)
+	}
+	refusal, refused := errors.AsType[*fetch.StatusError](err)
+	if refused {
+		o.NotBefore = refusal.RetryAt
+	}
+	switch {
+	case p.lease.Host() == "":
+		o.DueAt, o.Reason = now.Add(fileInterval), "it is a local file"
+	case refused && refusal.Status == http.StatusGone:
+		o.DueAt, o.Reason = store.Never(), "polling has ended, since the publisher says that it is gone"
+	case err != nil && !errors.Is(err, errTruncated):
+		o.DueAt, o.Reason = p.memo.Rhythm.retry(now, p.lease.Failures+1, o.NotBefore, jitter)
+	}
+	if refused && refusal.Status == http.StatusTooManyRequests && !refusal.RetryAt.IsZero() {
+		p.pause(p.ctx, refusal.Host, refusal.RetryAt)
+	}
+	text, _ := json.Marshal(p.memo) // plain data cannot fail
+	o.Memo, p.update.Outcome = string(text), o
+}
+
+// pause keeps every node from a host, and gives back its sources that wait here.
+func (h *Harvester) pause(ctx context.Context, host string, until time.Time) {
+	h.report(ctx, "pausing a host", h.store.PauseHost(ctx, host, until))
+	for _, lease := range h.hosts.clear(host) {
+		h.saver.submit(&store.Update{Lease: lease, Abandon: true}, 0, nil)
+	}
+}
+
+// work takes a processor. Holding one until the saver accepts the drafts is
+// what bounds the memory that they take.
+func (p *poll) work() {
+	if !p.working {
+		p.processors <- struct{}{}
+		p.working = true
+	}
+}
+
+// rest gives the processor back. A poll must rest before it waits on a host.
+func (p *poll) rest() {
+	if p.working {
+		<-p.processors
+		p.working = false
+	}
+}
+
+var errLeaseLost = errors.New("another node has taken over")
+
+// add queues a draft, and commits when a batch is full.
+func (p *poll) add(d *store.Draft) error {
+	p.update.Drafts, p.size = append(p.update.Drafts, d), p.size+d.Size()
+	if len(p.update.Drafts) < batchEntries && p.size < batchBytes {
+		return nil
+	}
+	return p.commit()
+}
+
+// commit saves the update so far, and lets other sources have a turn meanwhile.
+func (p *poll) commit() error {
+	update, saved := p.update, make(chan error, 1)
+	p.saver.submit(update, p.size, saved)
+	p.update, p.size = &store.Update{Lease: p.lease}, 0
+	p.rest()
+	if err := cmp.Or(<-saved, p.ctx.Err()); err != nil {
+		return err
+	}
+	if update.Lost {
+		return errLeaseLost
+	}
+	p.work()
+	return nil
+}

@@ -1,0 +1,144 @@
+package harvest
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+// A commit takes about this much. Its cost is mostly fixed, above all in the
+// search index, so it waits a little for polls that are under way.
+const (
+	batchEntries = 1000
+	batchBytes   = 16 << 20
+	linger       = 100 * time.Millisecond
+)
+
+// A saver gathers the updates of many polls into few commits.
+type saver struct {
+	*Harvester
+	incoming chan submission
+	// quiet receives when no poll is left to wait for.
+	quiet chan struct{}
+}
+
+type submission struct {
+	update *store.Update
+	size   int
+	// saved is told the result, if the poll waits for it. If not, the poll has ended.
+	saved chan<- error
+}
+
+// submit returns once the update is in the next batch.
+func (s *saver) submit(update *store.Update, size int, saved chan<- error) {
+	s.incoming <- submission{update, size, saved}
+}
+
+// run saves until incoming is closed. One batch is gathered while the last is written.
+func (s *saver) run(ctx context.Context) {
+	batches, done := make(chan []submission), make(chan struct{})
+	go func() {
+		defer close(done)
+		for batch := range batches {
+			s.save(ctx, batch)
+		}
+	}()
+	for first := range s.incoming {
+		s.gather(first, batches)
+	}
+	close(batches)
+	<-done
+}
+
+// gather adds to a batch until it is ripe and the writer takes it.
+func (s *saver) gather(first submission, writer chan<- []submission) {
+	var (
+		batch         []submission
+		entries, size int
+		incoming      = s.incoming
+		ripe          chan<- []submission // nil until then
+	)
+	add := func(next submission) {
+		batch, entries, size = append(batch, next), entries+len(next.update.Drafts), size+next.size
+		if entries >= batchEntries || size >= batchBytes {
+			incoming, ripe = nil, writer
+		}
+	}
+	add(first)
+	for timeUp := time.After(linger); ; {
+		select {
+		case next, open := <-incoming:
+			if open {
+				add(next)
+			} else {
+				incoming, ripe = nil, writer
+			}
+		case <-timeUp:
+			ripe = writer
+		case <-s.quiet:
+			if s.hosts.running() == 0 {
+				ripe = writer
+			}
+		case ripe <- batch:
+			return
+		}
+	}
+}
+
+func (s *saver) save(ctx context.Context, batch []submission) {
+	updates := make([]*store.Update, len(batch))
+	for i, b := range batch {
+		updates[i] = b.update
+	}
+	err := s.store.Save(ctx, updates)
+	if err != nil && !passing(err) && len(batch) > 1 {
+		// One source must not keep the others from being stored.
+		for i := range batch {
+			s.save(ctx, batch[i:i+1])
+		}
+		return
+	}
+	s.report(ctx, "storing entries", err)
+	if err != nil && !errors.Is(err, fault.Unavailable) {
+		err = errors.New("its entries could not be stored; the server's log has the details")
+	}
+	s.count(updates, err)
+	var ended []*store.Lease
+	for _, b := range batch {
+		if b.saved != nil {
+			b.saved <- err
+			continue
+		}
+		if err != nil && !passing(err) {
+			s.saveFailure(ctx, b.update.Lease, err)
+		}
+		ended = append(ended, b.update.Lease)
+	}
+	s.held.drop(ended...)
+}
+
+// saveFailure backs off from a source whose entries cannot be stored, rather
+// than fetching it again and again.
+func (s *saver) saveFailure(ctx context.Context, lease *store.Lease, cause error) {
+	p := s.newPoll(ctx, lease)
+	p.conclude(cause)
+	s.report(ctx, "recording a failure", s.store.Save(ctx, []*store.Update{p.update}))
+}
+
+func (s *saver) count(updates []*store.Update, err error) {
+	for _, u := range updates {
+		if err != nil || u.Lost {
+			continue
+		}
+		s.Stats.Entries.Add(int64(len(u.Drafts)))
+		if u.Outcome != nil {
+			s.Stats.Polls.Add(1)
+			if u.Outcome.Failure != "" {
+				s.Stats.Failures.Add(1)
+			}
+		}
+	}
+}
