@@ -145,11 +145,12 @@ func (h *Harvester) fill(ctx context.Context, limit int, workers *sync.WaitGroup
 		for _, lease := range leases {
 			if host := lease.Host(); h.hosts.push(host, lease) {
 				workers.Go(func() { h.serve(ctx, host) })
+				free--
 			}
 		}
 		started = started || len(leases) > 0
-		if free -= len(leases); !more {
-			break
+		if !more || free < limit/2 {
+			break // the last few workers are not worth a commit
 		}
 	}
 	return started

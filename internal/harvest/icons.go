@@ -2,20 +2,27 @@ package harvest
 
 import (
 	"context"
+	"errors"
+	"io"
 	"net/http"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/page"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
 const (
 	iconsAtOnce  = 32
 	maxIconBytes = 512 << 10
-	// iconRetry is how long a site without an icon is left alone.
-	iconRetry = 14 * 24 * time.Hour
+	// homePageBytes is enough of a page for its head.
+	homePageBytes = 256 << 10
+
+	// How long to leave a site that has no icon, and one that did not answer.
+	missingIconRetry = 30 * 24 * time.Hour
+	failedIconRetry  = 3 * 24 * time.Hour
 )
 
 // fetchIcons fetches the icons that are due. One is made due by the commit of
@@ -46,22 +53,56 @@ func (h *Harvester) findIcon(ctx context.Context, job *store.IconJob) {
 	if job.IsSite {
 		request.URL += "favicon.ico"
 	}
-	job.RetryAt = h.store.Now().Add(iconRetry)
-	if job.Type, job.Data = h.image(ctx, request); job.Type != "" {
+	err := h.fetchImage(ctx, request, &job.Icon)
+	if job.IsSite && (errors.Is(err, errNoBitmap) || fetch.Status(err) == http.StatusNotFound) {
+		if request.URL, err = h.namedIcon(ctx, job.URL, request.Trust); err == nil {
+			err = h.fetchImage(ctx, request, &job.Icon)
+		}
+	}
+	switch {
+	case err == nil:
 		job.RetryAt = store.Never()
+	case errors.Is(err, errNoBitmap) || fetch.Status(err) == http.StatusNotFound:
+		job.RetryAt = h.store.Now().Add(missingIconRetry)
+	default:
+		job.RetryAt = h.store.Now().Add(failedIconRetry)
 	}
 }
 
-// image returns nothing unless the answer is a bitmap. It goes by the bytes, so
-// that no HTML or SVG, which can carry scripts, is ever served as an icon.
-func (h *Harvester) image(ctx context.Context, request fetch.Request) (mediaType string, data []byte) {
+// namedIcon returns the address of the icon that a home page names.
+func (h *Harvester) namedIcon(ctx context.Context, home, trust string) (string, error) {
+	response, err := h.client.Do(ctx, fetch.Request{URL: home, Accept: "text/html", Trust: trust})
+	if err != nil {
+		return "", err
+	}
+	defer response.Close()
+	start, err := page.Read(io.LimitReader(response.Body, homePageBytes), response.URL.String(), response.Charset())
+	if err != nil {
+		return "", err
+	}
+	if icon := start.Scan().Icon; icon != "" {
+		return icon, nil
+	}
+	return "", errNoBitmap
+}
+
+var errNoBitmap = errors.New("no bitmap is there")
+
+// fetchImage goes by the bytes, so that no HTML or SVG, which can carry scripts,
+// is ever served as an icon.
+func (h *Harvester) fetchImage(ctx context.Context, request fetch.Request, into *store.Icon) error {
 	response, err := h.client.Do(ctx, request)
 	if err != nil {
-		return "", nil
+		return err
 	}
-	data, err = response.Bytes()
-	if mediaType = http.DetectContentType(data); err != nil || !strings.HasPrefix(mediaType, "image/") {
-		return "", nil
+	data, err := response.Bytes()
+	if err != nil {
+		return err
 	}
-	return mediaType, data
+	mediaType := http.DetectContentType(data)
+	if !strings.HasPrefix(mediaType, "image/") {
+		return errNoBitmap
+	}
+	into.Type, into.Data = mediaType, data
+	return nil
 }

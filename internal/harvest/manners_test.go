@@ -3,6 +3,7 @@ package harvest_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/sheaf-feeds/sheaf/internal/app"
+	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
 	"github.com/sheaf-feeds/sheaf/internal/store"
@@ -231,6 +233,18 @@ func TestIconsAreFetchedOnceASiteAfterItsEntries(t *testing.T) {
 		r.after(24 * time.Hour)
 		r.same([]any{r.site.count("/favicon.ico"), storedFirst.Load()}, []any{1, true})
 	})
+}
+
+func TestAnIconIsFoundOnTheHomePage(t *testing.T) {
+	r := newRig(t, storetest.SQLite(t))
+	r.site.serve("/", `<!doctype html><link rel="icon" href="/logo.gif">`)
+	r.site.serve("/logo.gif", "GIF89a")
+	sub, err := r.user.Subscription(t.Context(), r.begin(rss()))
+	r.check(err)
+	_, err = r.user.Icon(t.Context(), sub.IconID)
+	r.check(err)
+	_, err = r.newUser("other").Icon(t.Context(), sub.IconID)
+	r.same(errors.Is(err, fault.NotFound), true)
 }
 
 func TestAHundredAccountsCauseOneRequestAndOneCopy(t *testing.T) {
