@@ -18,6 +18,7 @@ type commands struct {
 	Parse    parseCmd    `cmd:"" help:"Print documents of any format as JSON."`
 	Discover discoverCmd `cmd:"" help:"Find the feeds, sitemaps and catalogues of a site."`
 	Serve    serveCmd    `cmd:"" help:"Harvest sources, and serve a reader and its APIs."`
+	Search   searchCmd   `cmd:"" help:"Search the entries that have been harvested."`
 }
 
 // The exit statuses.

@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -20,7 +22,7 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "site": site},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "site": site, "until": until},
 	})
 }
 
@@ -35,6 +37,17 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if strconv.Itoa(got) != args[0] {
 		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// until implements "until TEXT PROGRAM ARG...": it runs the program until its output has the text.
+func until(ts *testscript.TestScript, _ bool, args []string) {
+	deadline := time.Now().Add(30 * time.Second)
+	for ts.Exec(args[1], args[2:]...) != nil || !strings.Contains(ts.ReadFile("stdout"), args[0]) {
+		if time.Now().After(deadline) {
+			ts.Fatalf("the output never had %q", args[0])
+		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 

@@ -47,6 +47,16 @@ func (f storeFlags) open(ctx context.Context, options ...func(*store.Config)) (*
 	return store.Open(ctx, config)
 }
 
+// openExisting is open for a command to which a new, empty store is a slip.
+func (f storeFlags) openExisting(ctx context.Context) (*store.Store, error) {
+	if config, err := f.config(); err == nil && config.Dir != "" {
+		if _, err := os.Stat(filepath.Join(config.Dir, store.DatabaseFile)); errors.Is(err, os.ErrNotExist) {
+			return nil, fmt.Errorf(`%s holds no database; name the folder of "sheaf serve" with --data`, config.Dir)
+		}
+	}
+	return f.open(ctx)
+}
+
 func userDataDir() (string, error) {
 	switch runtime.GOOS {
 	case "windows":

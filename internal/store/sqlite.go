@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	databaseFile  = "sheaf.db"
+	DatabaseFile  = "sheaf.db"
 	serveLockFile = "serve.lock"
 	openLockFile  = "open.lock"
 
@@ -42,7 +42,7 @@ type sqlite struct {
 }
 
 func openSQLite(ctx context.Context, dir string, serving bool) (_ dialect, reads *sql.DB, err error) {
-	path, err := filepath.Abs(filepath.Join(dir, databaseFile))
+	path, err := filepath.Abs(filepath.Join(dir, DatabaseFile))
 	if err != nil {
 		return nil, nil, err
 	}
