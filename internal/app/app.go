@@ -4,26 +4,38 @@
 package app
 
 import (
+	"context"
+
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
 // An App serves every account of one store.
 type App struct {
-	store  *store.Store
-	client *fetch.Client
+	store     *store.Store
+	client    *fetch.Client
+	passwords *passwords
 }
 
 // New returns an App. Its client must be the harvester's, so that manners hold across both.
-func New(s *store.Store, client *fetch.Client) *App { return &App{store: s, client: client} }
+func New(s *store.Store, client *fetch.Client) *App {
+	return &App{store: s, client: client, passwords: newPasswords(s.Now)}
+}
+
+// Ping reports whether the database answers.
+func (a *App) Ping(ctx context.Context) error { return a.store.Ping(ctx) }
 
 // A User is an account at work. What needs only the store, such as folders,
 // lists, marks and counts, is done by its Library.
 type User struct {
 	store.Account
 	*store.Library
-	app *App
+	// SessionID is the session through which it acts, if any.
+	SessionID int64
+	app       *App
 }
 
 // As acts for an account that the caller has authenticated.
-func (a *App) As(account store.Account) *User { return &User{account, a.store.Library(account.ID), a} }
+func (a *App) As(account store.Account) *User {
+	return &User{Account: account, Library: a.store.Library(account.ID), app: a}
+}

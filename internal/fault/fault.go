@@ -17,6 +17,10 @@ const (
 	NotFound Kind = "not found"
 	// Conflict means that the thing exists already.
 	Conflict Kind = "conflict"
+	// Unauthorized means that a password, key or session is missing or wrong.
+	Unauthorized Kind = "unauthorized"
+	// Throttled work was asked for too often, and may be asked for again later.
+	Throttled Kind = "throttled"
 	// Forbidden work needs an administrator.
 	Forbidden Kind = "forbidden"
 	// Unreadable means that a source could not be fetched or parsed.

@@ -1,0 +1,57 @@
+// Package web is the server's one handler. It mounts the reader, the portal and
+// the APIs, and gives every request the same limits, guards and log line.
+package web
+
+import (
+	"io"
+	"net/http"
+
+	"github.com/sheaf-feeds/sheaf/internal/web/site"
+)
+
+// New returns the handler of everything that a server offers.
+func New(s *site.Site) http.Handler {
+	sameOrigin := s.SameOrigin().Handler // for whatever goes by the session cookie
+	mux := http.NewServeMux()
+	mux.Handle("GET /healthcheck", healthcheck(s))
+	mux.Handle("GET "+enterPath, enter(s))
+	mux.Handle("/", sameOrigin(http.NotFoundHandler()))
+	return underSubPath(s, compressed(guarded(s, mux)))
+}
+
+func healthcheck(s *site.Site) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		if err := s.App.Ping(r.Context()); err != nil {
+			http.Error(w, "the database is unavailable", http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = io.WriteString(w, "OK")
+	}
+}
+
+const enterPath = "/enter"
+
+// SignInLink returns the address, on the server at base, that spends a link's token.
+func SignInLink(base, token string) string { return base + enterPath + "?token=" + token }
+
+// enter signs in by a one-time link.
+func enter(s *site.Site) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		if r.Method == http.MethodHead { // a link checker must not spend it
+			return
+		}
+		u, err := s.App.WithLink(r.Context(), r.FormValue("token"))
+		if err == nil {
+			err = s.Admit(w, r, u)
+		} else if _, noSession := s.User(r); noSession == nil {
+			err = nil // a second click in the same browser
+		}
+		if err != nil {
+			s.Fail(w, r, err)
+			return
+		}
+		http.Redirect(w, r, s.Path("/"), http.StatusSeeOther)
+	}
+}

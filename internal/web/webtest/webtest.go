@@ -1,0 +1,74 @@
+// Package webtest runs a whole server on loopback for a test.
+package webtest
+
+import (
+	"context"
+	"log/slog"
+	"net/http/httptest"
+	"net/netip"
+	"sync"
+	"testing"
+
+	"github.com/sheaf-feeds/sheaf/internal/app"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/harvest"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
+	"github.com/sheaf-feeds/sheaf/internal/web"
+	"github.com/sheaf-feeds/sheaf/internal/web/site"
+)
+
+// Password is that of every account made by [Server.Account].
+const Password = "sheaves of wheat"
+
+// A Server runs until its test ends. It can reach nothing but loopback.
+type Server struct {
+	// URL has no final slash.
+	URL   string
+	Store *store.Store
+	App   *app.App
+
+	client *fetch.Client
+	log    *slog.Logger
+}
+
+// Start serves an empty store. Each option may change the site first.
+func Start(tb testing.TB, config store.Config, options ...func(*site.Site)) *Server {
+	tb.Helper()
+	s := &Server{
+		Store:  storetest.Open(tb, config),
+		client: fetch.New(fetch.Options{Offline: true, AllowNets: []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}, Now: config.Now}),
+		log:    slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelError})),
+	}
+	tb.Cleanup(s.client.Close)
+	s.App = app.New(s.Store, s.client)
+	served := &site.Site{App: s.App, Log: s.log}
+	for _, set := range options {
+		set(served)
+	}
+	server := httptest.NewServer(web.New(served))
+	tb.Cleanup(server.Close)
+	s.URL = server.URL
+	return s
+}
+
+// Account adds an account. It is an administrator if its name is "admin".
+func (s *Server) Account(tb testing.TB, name string) *app.User {
+	tb.Helper()
+	account, err := s.App.Console().CreateAccount(tb.Context(), name, Password, name == "admin")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return s.App.As(account)
+}
+
+// Harvest starts fetching what is subscribed to.
+func (s *Server) Harvest(tb testing.TB) {
+	ctx, stop := context.WithCancel(tb.Context())
+	var running sync.WaitGroup
+	running.Go(func() { harvest.New(s.Store, s.client, harvest.Config{Log: s.log}).Run(ctx) })
+	tb.Cleanup(func() {
+		stop()
+		running.Wait()
+	})
+}
