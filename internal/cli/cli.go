@@ -19,6 +19,7 @@ type commands struct {
 	Discover discoverCmd `cmd:"" help:"Find the feeds, sitemaps and catalogues of a site."`
 	Serve    serveCmd    `cmd:"" help:"Harvest sources, and serve a reader and its APIs."`
 	Search   searchCmd   `cmd:"" help:"Search the entries that have been harvested."`
+	User     userCmd     `cmd:"" help:"Manage the accounts of a server."`
 }
 
 // The exit statuses.
