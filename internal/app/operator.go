@@ -37,10 +37,11 @@ func (u *User) Follow(ctx context.Context, plans []store.Plan) ([]int64, error) 
 		}
 		// The command line has the last word on whatever it says.
 		err := u.UpdateSubscription(ctx, a.ID, func(p *store.Plan) error {
+			p.Archive = p.Archive || plans[i].Archive
 			if p.URL == plans[i].URL {
 				given := plans[i].Options
 				given.Username, given.Password = cmp.Or(given.Username, p.Username), cmp.Or(given.Password, p.Password)
-				given.Cookie, given.UserAgent = p.Cookie, p.UserAgent
+				given.Cookie, given.UserAgent, given.Reach = p.Cookie, p.UserAgent, p.Reach
 				p.Options = given
 			}
 			return nil

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -162,5 +163,5 @@ func vetFields(p *store.Plan) error {
 	if !httpguts.ValidHeaderFieldValue(p.Cookie) || !httpguts.ValidHeaderFieldValue(p.UserAgent) {
 		return fault.Invalid.Errorf("a cookie or a user agent must be one line of text")
 	}
-	return p.Folder.Check()
+	return cmp.Or(vetReach(&p.Reach), p.Folder.Check())
 }

@@ -21,12 +21,13 @@ import (
 )
 
 type serveCmd struct {
-	Sources []string `arg:"" optional:"" name:"source" help:"Feeds for the first account to follow: URLs, files and folders."`
+	Sources []string `arg:"" optional:"" name:"source" help:"Feeds and sites for the first account to follow: URLs, files and folders."`
 	storeFlags
 	Listen     string        `env:"SHEAF_LISTEN" default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on (default: ${default})."`
 	PublicURL  *url.URL      `env:"SHEAF_PUBLIC_URL" placeholder:"URL" help:"Address at which others reach this server."`
 	AllowNet   []netRange    `env:"SHEAF_ALLOW_NET" placeholder:"CIDR" help:"Private range that subscriptions may reach."`
 	Offline    bool          `env:"SHEAF_OFFLINE" help:"Look up no name and contact nothing beyond loopback."`
+	Archive    bool          `env:"SHEAF_ARCHIVE" help:"Also gather the older entries of the sources named here."`
 	Proxy      *url.URL      `env:"SHEAF_PROXY" placeholder:"URL" help:"HTTP or SOCKS5 proxy for all fetching."`
 	RetainDays uint16        `env:"SHEAF_RETAIN_DAYS" placeholder:"N" help:"Remove unstarred entries that have left their feed, N days after they arrived (default: keep everything)."`
 	Workers    uint16        `env:"SHEAF_WORKERS" placeholder:"N" help:"Sources to fetch at a time (default: 128)."`
@@ -71,7 +72,7 @@ func isSet(u *url.URL) bool { return u != nil && *u != url.URL{} }
 
 func (c *serveCmd) Run(ctx context.Context, con *console) error {
 	log := slog.New(slog.NewTextHandler(con.err, &slog.HandlerOptions{Level: c.LogLevel}))
-	plans, err := sourcePlans(con, c.Sources)
+	plans, err := sourcePlans(con, c.Sources, store.Reach{Archive: c.Archive})
 	if err != nil {
 		return err
 	}

@@ -17,11 +17,11 @@ import (
 )
 
 // sourcePlans turns the arguments of serve into subscriptions.
-func sourcePlans(con *console, args []string) ([]store.Plan, error) {
+func sourcePlans(con *console, args []string, reach store.Reach) ([]store.Plan, error) {
 	var plans []store.Plan
 	for _, arg := range args {
 		if fetch.IsURL(arg) {
-			plans = append(plans, store.Plan{Origin: store.Origin{URL: arg}})
+			plans = append(plans, store.Plan{Origin: store.Origin{URL: arg, Options: store.Options{Reach: reach}}})
 			continue
 		}
 		paths, err := sourceFiles(con, arg)
@@ -33,7 +33,7 @@ func sourcePlans(con *console, args []string) ([]store.Plan, error) {
 			if err != nil {
 				return nil, err
 			}
-			plans = append(plans, store.Plan{Origin: store.Origin{URL: address}})
+			plans = append(plans, store.Plan{Origin: store.Origin{URL: address, Options: store.Options{Reach: reach}}})
 		}
 	}
 	return plans, nil

@@ -83,17 +83,28 @@ func (d *document) close() {
 	}
 }
 
+func (d *document) reader() io.Reader {
+	if d.file != nil {
+		return io.NewSectionReader(d.file, 0, d.size)
+	}
+	return bytes.NewReader(d.buffer.Bytes())
+}
+
 // events parses a short document once, and a long one at each reading.
 func (d *document) events() events {
-	options := []sheaf.Option{sheaf.WithBase(d.base), sheaf.WithCharset(d.charset)}
-	if d.file != nil {
-		return func(yield func(feed.Event, error) bool) {
-			sheaf.Events(io.NewSectionReader(d.file, 0, d.size), options...)(yield)
-		}
+	if d.file == nil {
+		return parsed(d.buffer.Bytes(), d.base, d.charset)
 	}
+	return func(yield func(feed.Event, error) bool) {
+		sheaf.Events(d.reader(), sheaf.WithBase(d.base), sheaf.WithCharset(d.charset))(yield)
+	}
+}
+
+// parsed reads a body once, and keeps its events.
+func parsed(body []byte, base, charset string) events {
 	var all []feed.Event
 	var failure error
-	for event, err := range sheaf.Events(bytes.NewReader(d.buffer.Bytes()), options...) {
+	for event, err := range sheaf.Events(bytes.NewReader(body), sheaf.WithBase(base), sheaf.WithCharset(charset)) {
 		if failure = err; err == nil {
 			all = append(all, event)
 		}

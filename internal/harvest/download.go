@@ -2,9 +2,11 @@ package harvest
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -23,19 +25,27 @@ type download struct {
 	*document
 	validators store.Validators
 	movedTo    string
+	header     http.Header
 }
 
 func (p *poll) download() (*download, error) {
 	if path, ok := filePath(p.lease.URL); ok && p.lease.Trusted {
 		return p.openFile(path)
 	}
-	request := p.request(p.lease.URL)
-	request.ETag, request.LastModified = p.lease.ETag, p.lease.LastModified
-	response, err := p.client.Do(p.ctx, request)
+	ctx, send, request := p.ctx, p.client.Do, p.request(cmp.Or(p.memo.Target, p.lease.URL))
+	if p.scrapes() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, turnLength)
+		defer cancel()
+		send = p.client.Page
+	}
+	conditional := request
+	conditional.ETag, conditional.LastModified = p.lease.ETag, p.lease.LastModified
+	response, err := send(ctx, conditional)
 	if err == nil && response.NotModified && p.mayMove(response) {
 		// A 304 does not show that the new address has a feed.
 		response.Close()
-		response, err = p.client.Do(p.ctx, p.request(p.lease.URL))
+		response, err = send(ctx, request)
 	}
 	if err != nil {
 		return nil, err
@@ -51,7 +61,7 @@ func (p *poll) download() (*download, error) {
 		got.validators.ETag = cmp.Or(response.ETag, p.lease.ETag)
 		return got, nil
 	}
-	got := &download{validators: store.Validators{ETag: response.ETag, LastModified: response.LastModified}}
+	got := &download{validators: store.Validators{ETag: response.ETag, LastModified: response.LastModified}, header: response.Header}
 	if p.mayMove(response) {
 		got.movedTo = response.MovedTo
 	}
@@ -59,11 +69,12 @@ func (p *poll) download() (*download, error) {
 	return got, err
 }
 
-// request returns a request on the source's behalf. Its credentials go only to its own host.
-func (p *poll) request(address string) fetch.Request {
-	o := p.lease.Origin
+func (p *poll) request(address string) fetch.Request { return Request(p.lease.Origin, address) }
+
+// Request returns a request on a source's behalf. Its credentials go only to its own host.
+func Request(o store.Origin, address string) fetch.Request {
 	request := fetch.Request{URL: address, UserAgent: o.UserAgent}
-	if o.HasCredentials() && sameHost(o.URL, address) {
+	if o.HasCredentials() && fetch.SharesSecrets(o.URL, address) {
 		request.Username, request.Password, request.Cookie = o.Username, o.Password, o.Cookie
 	}
 	if o.Trusted {
@@ -75,13 +86,7 @@ func (p *poll) request(address string) fetch.Request {
 // mayMove reports whether the source has a new address to keep. The operator's
 // trust does not pass to another host.
 func (p *poll) mayMove(r *fetch.Response) bool {
-	return r.MovedTo != "" && r.MovedTo != p.lease.URL && (!p.lease.Trusted || sameHost(p.lease.URL, r.MovedTo))
-}
-
-func sameHost(from, to string) bool {
-	a, errA := fetch.ParseURL(from)
-	b, errB := fetch.ParseURL(to)
-	return errA == nil && errB == nil && fetch.MayShareSecrets(a, b)
+	return r.MovedTo != "" && r.MovedTo != p.lease.URL && p.memo.Target == "" && (!p.lease.Trusted || fetch.SharesSecrets(p.lease.URL, r.MovedTo))
 }
 
 func (p *poll) openFile(path string) (*download, error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/identity"
 	"github.com/sheaf-feeds/sheaf/internal/page"
 	"github.com/sheaf-feeds/sheaf/internal/store"
@@ -18,7 +19,7 @@ func IsFeed(format feed.Format) bool {
 }
 
 // readFeed stores a feed's current document. It returns s.partial if nothing else fails.
-func (p *poll) readFeed(document events, s *survey) error {
+func (p *poll) readFeed(address string, document events, s *survey) error {
 	known, err := p.known(s)
 	if err != nil {
 		return err
@@ -28,6 +29,7 @@ func (p *poll) readFeed(document events, s *survey) error {
 		return err
 	}
 	p.update.Listed, p.update.Unlisted, p.update.Withdrawn = c.listed, c.unlisted, c.withdrawn
+	p.startArchive(address, document, s, c)
 	p.memo.Rhythm.learn(s.head, c.dates)
 	if s.partial == nil || p.lease.Format == "" && len(s.keys) > 0 {
 		p.outcome.Description = describe(p.lease.Origin, s.head)
@@ -68,7 +70,8 @@ func (p *poll) write(document events, s *survey, writes map[int]int64, backlog b
 			continue
 		}
 		draft := Prepare(p.store, s.head, entry, s.keys[position])
-		draft.Replaces, draft.Backlog = replaces, backlog
+		draft.Replaces, draft.Backlog, draft.Unlisted = replaces, backlog, p.unlisted
+		p.wantFullText(entry, s.keys[position], backlog)
 		if err := p.add(draft); err != nil {
 			return err
 		}
@@ -123,6 +126,6 @@ func iconSite(origin store.Origin, icon, site string) store.IconSite {
 	if len(found.URL) > maxLine {
 		return store.IconSite{}
 	}
-	found.Trusted = origin.Trusted && sameHost(origin.URL, found.URL)
+	found.Trusted = origin.Trusted && fetch.SharesSecrets(origin.URL, found.URL)
 	return found
 }

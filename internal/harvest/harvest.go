@@ -3,6 +3,7 @@
 // A [Harvester] leases due sources from the store and queues them by host. A
 // poll downloads one, compares it with what is stored, and prepares only the
 // entries that changed. The saver commits the results of many polls together.
+// Between its polls, a crawl does a source's jobs: the pages of its archive or its site.
 // When to poll (schedule.go) and what changed (changes.go) are pure functions.
 package harvest
 
@@ -82,6 +83,7 @@ func New(s *store.Store, client *fetch.Client, config Config) *Harvester {
 func (h *Harvester) Run(ctx context.Context) {
 	var chores sync.WaitGroup
 	chores.Go(func() { every(ctx, tick, func() { h.fetchIcons(ctx) }) })
+	chores.Go(func() { h.crawlSites(ctx) })
 	chores.Go(func() { every(ctx, sweepInterval, func() { h.sweep(ctx) }) })
 	h.dispatch(ctx, false)
 	chores.Wait()
@@ -90,6 +92,7 @@ func (h *Harvester) Run(ctx context.Context) {
 // RunDue does all that is due, and returns. It must not overlap another run.
 func (h *Harvester) RunDue(ctx context.Context) {
 	h.dispatch(ctx, true)
+	h.crawlDue(ctx)
 	h.fetchIcons(ctx)
 	h.sweep(ctx)
 }

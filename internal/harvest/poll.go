@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"runtime/debug"
@@ -19,6 +18,12 @@ import (
 // A memo is what is kept of a source from one poll to the next.
 type memo struct {
 	Rhythm rhythm `json:"rhythm,omitzero"`
+	// Target is the document that a site's address led to, where the source
+	// could not move there. Scraped says that it led to the page's own list.
+	Target  string `json:"target,omitempty"`
+	Scraped bool   `json:"scraped,omitzero"`
+	// Archived says that the first walk through the archive has begun.
+	Archived bool `json:"archived,omitzero"`
 }
 
 // A poll is one visit to one source.
@@ -33,11 +38,17 @@ type poll struct {
 	outcome store.Outcome
 	// working says that it holds one of the harvester's processors.
 	working bool
+	// save stores an update, and returns once that is done.
+	save func(update *store.Update, size int) error
+	// crawled says that the source has jobs, unlisted that what is written is
+	// not in its current document, and resolving that a site's offers are being tried.
+	crawled, unlisted, resolving bool
 }
 
 func (h *Harvester) newPoll(ctx context.Context, lease *store.Lease) *poll {
 	p := &poll{Harvester: h, ctx: ctx, lease: lease, update: &store.Update{Lease: lease}}
-	p.outcome.Validators = lease.Validators
+	p.outcome.Validators, p.save = lease.Validators, p.saveWithOthers
+	p.crawled = lease.Archive || lease.FullText || isSitemap(lease.Format)
 	_ = json.Unmarshal([]byte(lease.Memo), &p.memo) // without one, the source starts afresh
 	return p
 }
@@ -47,7 +58,7 @@ func (h *Harvester) poll(ctx context.Context, lease *store.Lease) {
 	p := h.newPoll(ctx, lease)
 	defer p.rest()
 	err := p.guard(p.visit)
-	if ctx.Err() != nil || errors.Is(err, errLeaseLost) || passing(err) {
+	if ctx.Err() != nil || errors.Is(err, store.ErrLeaseLost) || passing(err) {
 		h.held.drop(lease)
 		return
 	}
@@ -72,48 +83,6 @@ func (p *poll) guard(work func() error) (err error) {
 	return work()
 }
 
-// visit fetches the source and stores what changed. Its error is for the user.
-func (p *poll) visit() error {
-	got, err := p.download()
-	if err != nil {
-		return err
-	}
-	if got.document != nil {
-		defer got.close()
-		if got.cut != nil || got.hash != p.lease.BodyHash {
-			if err := p.read(got); err != nil {
-				return err
-			}
-		}
-		got.validators.BodyHash = got.hash
-	}
-	// Only now, or a failure to store the body would go unnoticed at the next poll.
-	p.outcome.Validators, p.outcome.MovedTo = got.validators, got.movedTo
-	return nil
-}
-
-// read stores a document that has changed. Each kind of source parts ways here.
-func (p *poll) read(got *download) error {
-	p.work()
-	document := got.events()
-	s := surveyOf(document)
-	if s.partial = cmp.Or(got.cut, s.partial); s.head == nil {
-		return s.partial
-	}
-	if !IsFeed(s.head.Format) {
-		return fmt.Errorf("this is a document of the kind %s, not a feed", s.head.Format)
-	}
-	if got.movedTo != "" && s.partial == nil {
-		// If the new address is another source's, these entries are that one's to store.
-		known, err := p.store.HasSource(p.ctx, store.Origin{URL: got.movedTo, Options: p.lease.Options})
-		if known || err != nil {
-			got.validators, got.hash = store.Validators{}, 0
-			return err
-		}
-	}
-	return p.readFeed(document, s)
-}
-
 // conclude records how the poll ended, and when the next is due.
 func (p *poll) conclude(err error) {
 	o, now, jitter := &p.outcome, p.store.Now(), rand.Float64()
@@ -131,14 +100,14 @@ func (p *poll) conclude(err error) {
 		o.DueAt, o.Reason = now.Add(fileInterval), "it is a local file"
 	case refused && refusal.Status == http.StatusGone:
 		o.DueAt, o.Reason = store.Never(), "polling has ended, since the publisher says that it is gone"
-	case err != nil && !errors.Is(err, errTruncated):
+	case err != nil && !errors.Is(err, errTruncated) && !errors.As(err, new(notice)):
 		o.DueAt, o.Reason = p.memo.Rhythm.retry(now, p.lease.Failures+1, o.NotBefore, jitter)
 	}
 	if refused && refusal.Status == http.StatusTooManyRequests && !refusal.RetryAt.IsZero() {
 		p.pause(p.ctx, refusal.Host, refusal.RetryAt)
 	}
 	text, _ := json.Marshal(p.memo) // plain data cannot fail
-	o.Memo, p.update.Outcome = string(text), o
+	o.Memo, p.update.Outcome, p.update.Crawled = string(text), o, p.crawled
 }
 
 // pause keeps every node from a host, and gives back its sources that wait here.
@@ -166,8 +135,6 @@ func (p *poll) rest() {
 	}
 }
 
-var errLeaseLost = errors.New("another node has taken over")
-
 // add queues a draft, and commits when a batch is full.
 func (p *poll) add(d *store.Draft) error {
 	p.update.Drafts, p.size = append(p.update.Drafts, d), p.size+d.Size()
@@ -179,16 +146,25 @@ func (p *poll) add(d *store.Draft) error {
 
 // commit saves the update so far, and lets other sources have a turn meanwhile.
 func (p *poll) commit() error {
-	update, saved := p.update, make(chan error, 1)
-	p.saver.submit(update, p.size, saved)
+	update, size := p.update, p.size
+	update.Crawled = p.crawled
 	p.update, p.size = &store.Update{Lease: p.lease}, 0
+	if err := p.save(update, size); err != nil {
+		return err
+	}
+	p.work()
+	return nil
+}
+
+func (p *poll) saveWithOthers(update *store.Update, size int) error {
+	saved := make(chan error, 1)
+	p.saver.submit(update, size, saved)
 	p.rest()
 	if err := cmp.Or(<-saved, p.ctx.Err()); err != nil {
 		return err
 	}
 	if update.Lost {
-		return errLeaseLost
+		return store.ErrLeaseLost
 	}
-	p.work()
 	return nil
 }

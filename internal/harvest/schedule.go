@@ -30,6 +30,9 @@ type rhythm struct {
 	// Latest is the date of its newest entry, and Gap the usual time between its recent ones.
 	Latest time.Time     `json:"latest,omitzero"`
 	Gap    time.Duration `json:"gap,omitzero"`
+	// Every, if set, is the interval for a source whose dates tell nothing: a
+	// sitemap, a catalogue or a list.
+	Every time.Duration `json:"every,omitzero"`
 	// TTL is the wait that the document asks for, and Fresh the one that its server does.
 	TTL       time.Duration `json:"ttl,omitzero"`
 	Fresh     time.Duration `json:"fresh,omitzero"`
@@ -70,6 +73,9 @@ func (r *rhythm) learn(head *feed.Head, dates []time.Time) {
 
 // next returns when to poll after a success, and why then. Jitter is from 0 to 1.
 func (r rhythm) next(now time.Time, jitter float64) (time.Time, string) {
+	if r.Every > 0 {
+		return r.after(now, r.Every, "that is how often a source of its kind is read", jitter)
+	}
 	if r.Latest.IsZero() {
 		return r.after(now, maxInterval/pollsPerGap, "it has no entries yet", jitter)
 	}

@@ -50,6 +50,8 @@ type Draft struct {
 	// Backlog makes a new entry start read for everyone: it comes from an
 	// archive, or from the first load of a whole site.
 	Backlog bool
+	// Unlisted says that a new entry is not in the source's current document.
+	Unlisted bool
 
 	keys    identity.Keys
 	content Content // without its HTML

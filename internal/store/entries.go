@@ -30,7 +30,7 @@ func (tx *tx) insertEntries(entries []stored, private bool) error {
 		e := &entries[i]
 		e.id = ids[i]
 		rows[i] = row{e.id, e.source, private, e.keys.ID, e.keys.Link, e.keys.Title, e.keys.Content,
-			tx.now, e.sortedAt, e.content.Language, !private, e.Backlog}
+			tx.now, e.sortedAt, e.content.Language, !private && !e.Unlisted, e.Backlog}
 	}
 	err = tx.insertAll("entries (id, source_id, private, id_key, link_key, title_key, content_key, seen_at, sorted_at, language, listed, backlog)", "", rows)
 	if err != nil {

@@ -18,6 +18,9 @@ type Update struct {
 	// Listed are entries that are in the document again; withdrawn ones return.
 	// Unlisted have left it, and Withdrawn are also to be hidden.
 	Listed, Unlisted, Withdrawn []int64
+	// Jobs are saved only if Crawled says that the source has a crawl.
+	Jobs    JobChanges
+	Crawled bool
 	// Outcome ends the lease. So does Abandon, which leaves the source due.
 	Outcome *Outcome
 	Abandon bool
@@ -59,6 +62,9 @@ func (s *Store) Save(ctx context.Context, updates []*Update) error {
 			return err
 		}
 		if err := tx.saveEntries(held); err != nil {
+			return err
+		}
+		if err := tx.scheduleCrawls(held); err != nil {
 			return err
 		}
 		return tx.saveOutcomes(held)

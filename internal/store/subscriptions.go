@@ -122,36 +122,41 @@ type Added struct {
 // what is already stored of its source, and a fetch is requested.
 func (l *Library) AddSubscriptions(ctx context.Context, plans []Plan) (added []Added, err error) {
 	err = l.store.write(ctx, func(tx *tx) error {
-		sources, err := tx.ensureSources(pluck(plans, func(p Plan) Origin { return p.Origin }))
-		if err != nil {
-			return err
-		}
-		if err := l.lock(tx); err != nil {
-			return err
-		}
-		known, err := l.addresses(tx)
-		if err != nil {
-			return err
-		}
-		added = make([]Added, len(plans))
-		var fresh []subscriber
-		for i, p := range plans {
-			if id, ok := known[p.URL]; ok {
-				added[i] = Added{id, true}
-				continue
-			}
-			id, err := l.insertSubscription(tx, sources[i], p)
-			if err != nil {
-				return err
-			}
-			added[i].ID, known[p.URL] = id, id
-			if !p.Disabled {
-				fresh = append(fresh, subscriber{id: id, account: l.account, source: sources[i]})
-			}
-		}
-		return tx.start(fresh)
+		added, err = l.addSubscriptions(tx, plans)
+		return err
 	})
 	return added, err
+}
+
+func (l *Library) addSubscriptions(tx *tx, plans []Plan) ([]Added, error) {
+	sources, err := tx.ensureSources(pluck(plans, func(p Plan) Origin { return p.Origin }))
+	if err != nil {
+		return nil, err
+	}
+	if err := l.lock(tx); err != nil {
+		return nil, err
+	}
+	known, err := l.addresses(tx)
+	if err != nil {
+		return nil, err
+	}
+	added := make([]Added, len(plans))
+	var fresh []subscriber
+	for i, p := range plans {
+		if id, ok := known[p.URL]; ok {
+			added[i] = Added{id, true}
+			continue
+		}
+		id, err := l.insertSubscription(tx, sources[i], p)
+		if err != nil {
+			return nil, err
+		}
+		added[i].ID, known[p.URL] = id, id
+		if !p.Disabled {
+			fresh = append(fresh, subscriber{id: id, account: l.account, source: sources[i]})
+		}
+	}
+	return added, tx.start(fresh)
 }
 
 // addresses maps each address that the account follows, before and after

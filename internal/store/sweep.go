@@ -113,6 +113,11 @@ func (tx *tx) deleteUnused(entries []int64) error {
 	if err != nil {
 		return err
 	}
+	err = tx.exec("DELETE FROM jobs WHERE source_id IN (SELECT id FROM sources o WHERE id IN (SELECT source_id FROM entries WHERE id = ANY($1)) AND "+
+		isUnsubscribed+")", entries)
+	if err != nil {
+		return err
+	}
 	deleted, err := column[int64](tx.conn, `DELETE FROM entries AS e WHERE id = ANY($1) AND `+isUnheld+`
 		AND (private OR NOT EXISTS (SELECT 1 FROM subscriptions WHERE source_id = e.source_id)
 			AND NOT EXISTS (SELECT 1 FROM leases WHERE source_id = e.source_id)) RETURNING id`, entries)
