@@ -145,12 +145,14 @@ func parts(doc *Document, language string) []part {
 }
 
 func (a *Analyzer) appendTerms(t *Terms, text string, stemmer *stemmer) (n int) {
-	out := t.Text
+	// Looking words up in runs lets the processor wait for many at once.
+	var run [64]word
+	out, unsure := t.Text, run[:0]
 	for s := (scanner{text: text}); ; n++ {
 		start := len(out)
 		var k kind
 		if out, k = s.next(out); k == noMoreWords {
-			t.Text = out
+			t.Text, t.words = out, a.appendUnknown(t.words, unsure)
 			return n
 		}
 		if k.stemmed() {
@@ -159,12 +161,21 @@ func (a *Analyzer) appendTerms(t *Terms, text string, stemmer *stemmer) (n int) 
 			if k == foldedWord {
 				hash += maphash.String(a.seed, text[s.start:s.end])
 			}
-			if !a.knows(hash) {
-				t.words = append(t.words, word{text[s.start:s.end], stemmer, hash})
+			if unsure = append(unsure, word{text[s.start:s.end], stemmer, hash}); len(unsure) == len(run) {
+				t.words, unsure = a.appendUnknown(t.words, unsure), run[:0]
 			}
 		}
 		out = append(out, ' ')
 	}
+}
+
+func (a *Analyzer) appendUnknown(unknown, words []word) []word {
+	for _, w := range words {
+		if !a.knows(w.hash) {
+			unknown = append(unknown, w)
+		}
+	}
+	return unknown
 }
 
 func (a *Analyzer) labels(doc *Document) Labels {
@@ -213,8 +224,9 @@ func (a *Analyzer) NewWords(batch []*Terms) (words []Word, stored func()) {
 }
 
 func (s *stemmer) appendWords(words []Word, spelling string) []Word {
-	for _, stem := range s.stems(spelling) {
-		words = append(words, Word{Stem: stem, Language: s.language, Spelling: spelling})
+	form := fold(spelling)
+	for _, stem := range s.stems(spelling, form) {
+		words = append(words, Word{Stem: stem, Language: s.language, Spelling: spelling, Form: form})
 	}
 	return words
 }

@@ -11,7 +11,7 @@ import (
 type Index interface {
 	Vocabulary
 	// WordsStarting returns the words whose stem has the prefix, and whose
-	// spelling has from shortest to longest characters.
+	// form has from shortest to longest characters.
 	WordsStarting(ctx context.Context, prefix string, shortest, longest int) ([]Word, error)
 	// Scan goes through the entries that match.
 	Scan(ctx context.Context, scan *Scan) error

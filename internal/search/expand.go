@@ -1,18 +1,21 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 )
 
 // A Word is one line of a vocabulary. A spelling with two stems has two.
-type Word struct{ Stem, Language, Spelling string }
+type Word struct{ Stem, Language, Spelling, Form string }
 
 // A Vocabulary holds what [Analyzer.NewWords] gave for every indexed document.
 type Vocabulary interface {
 	// Words returns the words that have any of the stems.
 	Words(ctx context.Context, stems []string) ([]Word, error)
+	// WordsHolding returns the words whose form holds part. It reads them all.
+	WordsHolding(ctx context.Context, part string) ([]Word, error)
 }
 
 // A Phrase finds terms that follow each other. It is what an index is asked
@@ -99,7 +102,11 @@ func (s *sought) lookUp(ctx context.Context, v Vocabulary) error {
 			whole = append(whole, i)
 		}
 	}
-	if len(whole) > 0 {
+	if t := tokens[0]; s.Inside && len(tokens) == 1 && t.kind.stemmed() && strings.HasSuffix(s.Words[:t.start], "*") {
+		if err := s.lookInside(ctx, v, bare[0]); err != nil {
+			return err
+		}
+	} else if len(whole) > 0 {
 		// A phrase can only be in the languages that have its longest word.
 		t := tokens[slices.MaxFunc(whole, func(i, j int) int { return len(bare[i].Text) - len(bare[j].Text) })]
 		related, err := relatives(ctx, v, spell(s.Words[t.start:t.end]))
@@ -125,6 +132,26 @@ func (s *sought) lookUp(ctx context.Context, v Vocabulary) error {
 	return nil
 }
 
+// maxHolding is how many words that hold a part are searched for: the shortest.
+const maxHolding = 500
+
+// lookInside finds the words that end with a part or, if that is a prefix, hold it anywhere.
+func (s *sought) lookInside(ctx context.Context, v Vocabulary, part Term) error {
+	words, err := v.WordsHolding(ctx, part.Text)
+	var terms []string
+	for _, w := range words {
+		if part.Prefix || strings.HasSuffix(w.Form, part.Text) {
+			terms = append(terms, string(appendLanguage([]byte(w.Form), w.Language)))
+		}
+	}
+	slices.SortFunc(terms, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	terms = slices.Compact(terms)
+	for _, term := range terms[:min(len(terms), maxHolding)] {
+		s.exact = append(s.exact, []Term{{Text: term}})
+	}
+	return err
+}
+
 type relative struct{ form, language string }
 
 // relatives returns the known forms that share a stem with a spelling, in the
@@ -142,7 +169,7 @@ func relatives(ctx context.Context, v Vocabulary, spelling string) ([]relative, 
 	// A word typed without its accents has the stems of each way to spell it.
 	var more []Word
 	for _, w := range words {
-		if w.Spelling != spelling && fold(w.Spelling) == form {
+		if w.Spelling != spelling && w.Form == form {
 			more = stemmerFor(w.Language).appendWords(more, w.Spelling)
 		}
 	}
@@ -152,7 +179,7 @@ func relatives(ctx context.Context, v Vocabulary, spelling string) ([]relative, 
 	}
 	var all []relative
 	for _, w := range append(words, more...) {
-		if r := (relative{fold(w.Spelling), w.Language}); !slices.Contains(all, r) {
+		if r := (relative{w.Form, w.Language}); !slices.Contains(all, r) {
 			all = append(all, r)
 		}
 	}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -28,6 +29,11 @@ func (l wordList) Words(_ context.Context, stems []string) ([]Word, error) {
 		words = append(words, l[stem]...)
 	}
 	return words, nil
+}
+
+func (l wordList) WordsHolding(_ context.Context, part string) ([]Word, error) {
+	all := slices.Concat(slices.Collect(maps.Values(l))...)
+	return slices.DeleteFunc(all, func(w Word) bool { return !strings.Contains(w.Form, part) }), nil
 }
 
 // Subject prepares a document for [Subject.Matches].

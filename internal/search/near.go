@@ -105,7 +105,7 @@ func neighbours(ctx context.Context, index Index, spelling string) ([]neighbour,
 	var near []neighbour
 	seen := map[string]bool{}
 	for _, w := range append(words, others...) {
-		other := fold(w.Spelling)
+		other := w.Form
 		if n := utf8.RuneCountInString(other) - len(form); n < -limit || n > limit || seen[other] {
 			continue
 		}

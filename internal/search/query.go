@@ -25,6 +25,9 @@ type (
 		Words string
 		Field Field
 		Exact bool
+		// Inside gives a star before a single word its meaning too: "*culture"
+		// and "*hydr*". That reads the whole vocabulary, so [Parse] never sets it.
+		Inside bool
 	}
 
 	// Site finds the entries whose link is on a host or below it.

@@ -43,7 +43,7 @@ func TestTerms(t *testing.T) {
 func TestWordsAreNewUntilStored(t *testing.T) {
 	a := NewAnalyzer("fr")
 	newWords := func() ([]Word, func()) { return a.NewWords([]*Terms{a.Analyze(&Document{Body: "Mangée mangée 42"})}) }
-	want := []Word{{"mang", "fr", "mangée"}, {"mange", "fr", "mangée"}}
+	want := []Word{{"mang", "fr", "mangée", "mangee"}, {"mange", "fr", "mangée", "mangee"}}
 	newWords() // a commit that failed
 	words, stored := newWords()
 	if !slices.Equal(words, want) {

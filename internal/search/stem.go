@@ -68,10 +68,10 @@ func stemmerFor(language string) *stemmer {
 // stems returns the folded stem of a spelling and the stem of its form. Neither
 // does alone: the first misses words typed without accents, and the second
 // parts words whose endings differ by an accent.
-func (s *stemmer) stems(spelling string) []string {
+func (s *stemmer) stems(spelling, form string) []string {
 	env := snowballstem.NewEnv(spelling)
 	s.stem(env)
-	form, stem := fold(spelling), fold(env.Current())
+	stem := fold(env.Current())
 	if stem == "" {
 		stem = form
 	}

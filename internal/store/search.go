@@ -119,15 +119,21 @@ type libraryIndex struct {
 	noMarks bool
 }
 
-func wordFields(w *search.Word) row { return row{&w.Stem, &w.Language, &w.Spelling} }
+func wordFields(w *search.Word) row { return row{&w.Stem, &w.Language, &w.Spelling, &w.Form} }
+
+const selectWords = "SELECT stem, language, spelling, form FROM search_words WHERE "
 
 func (x libraryIndex) Words(ctx context.Context, stems []string) ([]search.Word, error) {
-	return list(x.read(ctx), wordFields, "SELECT stem, language, spelling FROM search_words WHERE stem = ANY($1)", stems)
+	return list(x.read(ctx), wordFields, selectWords+"stem = ANY($1)", stems)
 }
 
 func (x libraryIndex) WordsStarting(ctx context.Context, prefix string, shortest, longest int) ([]search.Word, error) {
-	return list(x.read(ctx), wordFields, "SELECT stem, language, spelling FROM search_words WHERE stem >= $1 AND stem < $2 AND length(spelling) BETWEEN $3 AND $4",
+	return list(x.read(ctx), wordFields, selectWords+"stem >= $1 AND stem < $2 AND length(form) BETWEEN $3 AND $4",
 		prefix, prefix+"\U0010FFFF", shortest, longest)
+}
+
+func (x libraryIndex) WordsHolding(ctx context.Context, part string) ([]search.Word, error) {
+	return list(x.read(ctx), wordFields, selectWords+"strpos(form, $1) > 0", part)
 }
 
 func (x libraryIndex) Scan(ctx context.Context, scan *search.Scan) error {

@@ -171,19 +171,22 @@ func TestSearchFiltersOrdersAndCounts(t *testing.T) {
 			want   string
 			total  int
 		}{
-			"by relevance":  {store.Search{}, "old new mid", 3},
-			"weighted":      {store.Search{Weights: map[int64]float64{other: 20}}, "new old mid", 3},
-			"newest first":  {store.Search{Ordered: true}, "new mid old", 3},
-			"oldest first":  {store.Search{Ordered: true, Query: store.Query{Ascending: true}}, "old mid new", 3},
-			"by title":      {store.Search{Ordered: true, Query: store.Query{Order: store.ByTitle, Ascending: true, Offset: 1, Limit: 1}}, "old", 3},
-			"second page":   {store.Search{Query: store.Query{Offset: 1, Limit: 1}}, "new", 3},
-			"past the end":  {store.Search{Query: store.Query{Offset: 9, Limit: 1}}, "", 3},
-			"in one feed":   {store.Search{Query: store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: other}}}}, "new", 1},
-			"in no feed":    {store.Search{Query: store.Query{Filter: store.Filter{Scope: store.Scope{FolderID: 999}}}}, "", 0},
-			"read":          {store.Search{Query: store.Query{Filter: store.Filter{Unread: new(false)}}}, "", 0},
-			"before a time": {store.Search{Query: store.Query{Filter: store.Filter{Before: onDay(2024, 2, 1)}}}, "old mid", 2},
-			"marks hidden":  {store.Search{Also: []search.Query{search.Unread}, NoMarks: true}, "", 0},
-			"picked facets": {store.Search{Also: []search.Query{search.Year(2024), search.HasKeyword("Health")}}, "mid", 1},
+			"by relevance":   {store.Search{}, "old new mid", 3},
+			"weighted":       {store.Search{Weights: map[int64]float64{other: 20}}, "new old mid", 3},
+			"newest first":   {store.Search{Ordered: true}, "new mid old", 3},
+			"oldest first":   {store.Search{Ordered: true, Query: store.Query{Ascending: true}}, "old mid new", 3},
+			"by title":       {store.Search{Ordered: true, Query: store.Query{Order: store.ByTitle, Ascending: true, Offset: 1, Limit: 1}}, "old", 3},
+			"second page":    {store.Search{Query: store.Query{Offset: 1, Limit: 1}}, "new", 3},
+			"past the end":   {store.Search{Query: store.Query{Offset: 9, Limit: 1}}, "", 3},
+			"in one feed":    {store.Search{Query: store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: other}}}}, "new", 1},
+			"in no feed":     {store.Search{Query: store.Query{Filter: store.Filter{Scope: store.Scope{FolderID: 999}}}}, "", 0},
+			"read":           {store.Search{Query: store.Query{Filter: store.Filter{Unread: new(false)}}}, "", 0},
+			"before a time":  {store.Search{Query: store.Query{Filter: store.Filter{Before: onDay(2024, 2, 1)}}}, "old mid", 2},
+			"marks hidden":   {store.Search{Also: []search.Query{search.Unread}, NoMarks: true}, "", 0},
+			"a word's end":   {store.Search{Also: []search.Query{search.Text{Words: "*ÖTES", Inside: true}}}, "mid", 1},
+			"not its middle": {store.Search{Also: []search.Query{search.Text{Words: "*ote", Inside: true}}}, "", 0},
+			"inside a word":  {store.Search{Also: []search.Query{search.Text{Words: "*ie*", Inside: true}}}, "new", 1},
+			"picked facets":  {store.Search{Also: []search.Query{search.Year(2024), search.HasKeyword("Health")}}, "mid", 1},
 		} {
 			tt.search.Text = "water"
 			if found := find(t, l, tt.search); strings.Join(guidsOf(found), " ") != tt.want || found.Total != tt.total {

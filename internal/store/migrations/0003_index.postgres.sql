@@ -3,6 +3,7 @@ CREATE TABLE search_words (
     stem     TEXT COLLATE "C" NOT NULL,
     language TEXT COLLATE "C" NOT NULL,
     spelling TEXT COLLATE "C" NOT NULL,
+    form     TEXT COLLATE "C" NOT NULL,
     PRIMARY KEY (stem, language, spelling)
 );
 

@@ -3,6 +3,7 @@ CREATE TABLE search_words (
     stem     TEXT NOT NULL,
     language TEXT NOT NULL,
     spelling TEXT NOT NULL,
+    form     TEXT NOT NULL,
     PRIMARY KEY (stem, language, spelling)
 ) WITHOUT ROWID;
 
