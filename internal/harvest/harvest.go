@@ -21,12 +21,10 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
-// DefaultWorkers is how many sources a node fetches at a time.
-const DefaultWorkers = 128
-
 const (
+	defaultWorkers = 64
 	// slowReserve is how many times Workers may be running while they wait on slow hosts.
-	slowReserve = 8
+	slowReserve = 16
 	defaultTerm = 15 * time.Second
 	// tick is how often to look for sources that time or another node has made due.
 	tick          = time.Second
@@ -35,6 +33,7 @@ const (
 
 // A Config tunes a [Harvester]. Its zero value is the default.
 type Config struct {
+	// Workers is how many sources to fetch at a time.
 	Workers int
 	// Retain, if set, is how long entries are kept; see [store.Store.Expire].
 	Retain time.Duration
@@ -63,7 +62,7 @@ type Harvester struct {
 
 // New returns a harvester. It tells the time by the store's clock.
 func New(s *store.Store, client *fetch.Client, config Config) *Harvester {
-	config.Workers = cmp.Or(config.Workers, DefaultWorkers)
+	config.Workers = cmp.Or(config.Workers, defaultWorkers)
 	config.Term = cmp.Or(config.Term, defaultTerm)
 	return &Harvester{
 		store:  s,

@@ -10,11 +10,13 @@ import (
 )
 
 // A commit takes about this much. Its cost is mostly fixed, above all in the
-// search index, so it waits a little for polls that are under way.
+// search index, so it waits a little for polls that are under way, and longer
+// while they are preparing entries.
 const (
 	batchEntries = 1000
 	batchBytes   = 16 << 20
 	linger       = 100 * time.Millisecond
+	maxLinger    = 500 * time.Millisecond
 )
 
 // A saver gathers the updates of many polls into few commits.
@@ -68,7 +70,9 @@ func (s *saver) gather(first submission, writer chan<- []submission) {
 		}
 	}
 	add(first)
-	for timeUp := time.After(linger); ; {
+	lingering, began := time.NewTicker(linger), time.Now()
+	defer lingering.Stop()
+	for {
 		select {
 		case next, open := <-incoming:
 			if open {
@@ -76,8 +80,10 @@ func (s *saver) gather(first submission, writer chan<- []submission) {
 			} else {
 				incoming, ripe = nil, writer
 			}
-		case <-timeUp:
-			ripe = writer
+		case <-lingering.C:
+			if len(s.processors) == 0 || time.Since(began) > maxLinger {
+				ripe = writer
+			}
 		case <-s.quiet:
 			if s.hosts.running() == 0 {
 				ripe = writer

@@ -63,7 +63,7 @@ const excerptLength = 180
 
 // Draft prepares an entry. Text is its HTML as plain text.
 func (s *Store) Draft(keys identity.Keys, content Content, text string) *Draft {
-	d := &Draft{keys: keys, content: content, body: s.zip.EncodeAll([]byte(content.HTML), make([]byte, 0, len(content.HTML)/2))}
+	d := &Draft{keys: keys, content: content, body: s.zip.EncodeAll([]byte(content.HTML), make([]byte, 0, len(content.HTML)*2/3))}
 	d.content.HTML, d.terms = "", s.analyzer.Analyze(content.document(text))
 	d.content.Excerpt, d.content.Minutes = page.Excerpt(text, excerptLength), readingMinutes(text)
 	return d

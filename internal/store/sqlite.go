@@ -31,8 +31,8 @@ const (
 	connectionMemory = 1 << 30
 
 	writerPragmas = `PRAGMA page_size=8192; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;
-		PRAGMA foreign_keys=ON; PRAGMA cache_size=-16000; PRAGMA wal_autocheckpoint=4000; PRAGMA temp_store=MEMORY`
-	readerPragmas = `PRAGMA query_only=ON; PRAGMA cache_size=-8000`
+		PRAGMA foreign_keys=ON; PRAGMA cache_size=-8000; PRAGMA wal_autocheckpoint=4000; PRAGMA temp_store=MEMORY`
+	readerPragmas = `PRAGMA query_only=ON; PRAGMA cache_size=-4000`
 )
 
 // sqlite is the dialect of the default store.
