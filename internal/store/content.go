@@ -70,7 +70,7 @@ func (s *Store) Draft(keys identity.Keys, content Content, text string) *Draft {
 }
 
 // Size is about how many bytes the draft holds.
-func (d *Draft) Size() int { return 4*len(d.body) + 512 }
+func (d *Draft) Size() int { return len(d.body) + len(d.terms.Text) + 1024 }
 
 // sortTime is the earlier of an entry's date and when it was first seen, so
 // that a date in the future does not pin it to the top.

@@ -31,6 +31,11 @@ func (p *postgres) addTerms(c conn, entries []indexed) error {
 		}
 	}
 	defer p.settle.Reset(settleDelay)
+	// An insert that fills the pending list merges it, in as many passes over
+	// the index as it takes to fit this.
+	if err := c.exec("SET LOCAL work_mem = '64MB'"); err != nil {
+		return err
+	}
 	if err := insertVectors(c, "search_terms (entry_id, continued, terms) SELECT c1, c2, CAST(c3 AS tsvector)", rows); err != nil {
 		return err
 	}
