@@ -1,20 +1,13 @@
 package store
 
 import (
-	"bytes"
-	"hash/crc32"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/sheaf-feeds/sheaf/internal/search"
-)
+	"github.com/jackc/pgx/v5/pgtype"
 
-// What one tsvector holds, by "Text Search: Limitations" in PostgreSQL's manual.
-const (
-	lastPosition   = 16383
-	maxOccurrences = 255
-	maxVectorSize  = 1_000_000
+	"github.com/sheaf-feeds/sheaf/internal/search"
 )
 
 // settleDelay is the pause in writing after which the index's pending list,
@@ -22,85 +15,33 @@ const (
 const settleDelay = time.Second
 
 func (p *postgres) addTerms(c conn, entries []indexed) error {
-	var rows, sequels []row
-	for _, e := range entries {
-		whole, later := vectors(e.Text)
-		rows = append(rows, row{e.id, len(later) > 0, whole})
-		for _, vector := range later {
-			sequels = append(sequels, row{e.id, vector})
-		}
-	}
 	defer p.settle.Reset(settleDelay)
-	// An insert that fills the pending list merges it, in as many passes over
-	// the index as it takes to fit this.
+	// The insert that fills the pending list merges it, in as many passes as this memory needs.
 	if err := c.exec("SET LOCAL work_mem = '64MB'"); err != nil {
 		return err
 	}
-	if err := insertVectors(c, "search_terms (entry_id, continued, terms) SELECT c1, c2, CAST(c3 AS tsvector)", rows); err != nil {
-		return err
+	for batch := range slices.Chunk(entries, 250) { // vectors take some 20 KB each
+		var ids, sequelIDs []int64
+		var continued []bool
+		var wholes, sequels []pgtype.TSVector
+		for _, e := range batch {
+			whole, later := vectors(strings.Fields(string(e.Text)))
+			ids, continued, wholes = append(ids, e.id), append(continued, len(later) > 0), append(wholes, whole)
+			sequelIDs, sequels = append(sequelIDs, slices.Repeat([]int64{e.id}, len(later))...), append(sequels, later...)
+		}
+		err := c.exec(`WITH sequels AS (INSERT INTO search_sequels (entry_id, terms) SELECT * FROM unnest($4::bigint[], $5::tsvector[]))
+			INSERT INTO search_terms (entry_id, continued, terms) SELECT * FROM unnest($1::bigint[], $2::boolean[], $3::tsvector[])`,
+			ids, continued, wholes, sequelIDs, sequels)
+		if err != nil {
+			return err
+		}
 	}
-	return insertVectors(c, "search_sequels (entry_id, terms) SELECT c1, CAST(c2 AS tsvector)", sequels)
-}
-
-func insertVectors(c conn, insert string, rows []row) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	from, columns, err := unnest(rows)
-	if err != nil {
-		return err
-	}
-	return c.exec("INSERT INTO "+insert+" FROM "+from, columns...)
+	return nil
 }
 
 // mergePending only saves time, so a failure can wait for the next pause or for autovacuum.
 func (p *postgres) mergePending() {
 	_, _ = p.db.Exec("SELECT gin_clean_pending_list('search_terms_index')")
-}
-
-// vectors returns a tsvector with every term of a text, and with as many of
-// their positions as fit. The sequels have the other positions. Each overlaps
-// the one before, so that any phrase is whole in one of them.
-func vectors(text []byte) (whole string, sequels []string) {
-	terms := bytes.Split(bytes.TrimSuffix(text, []byte(" ")), []byte(" "))
-	if len(text) == 0 {
-		return "", nil
-	}
-	first, n := vector(terms)
-	size, seen := len(first), map[string]bool{}
-	for _, term := range terms[n:] {
-		if !seen[string(term)] && size < maxVectorSize {
-			seen[string(term)] = true
-			first = appendLexeme(first, term, lastPosition)
-			size += len(term) + 5 // with its one position, as stored
-		}
-	}
-	for n < len(terms) {
-		var next []byte
-		terms = terms[n-search.MaxQueryWords:]
-		next, n = vector(terms)
-		sequels = append(sequels, string(next))
-	}
-	return string(first), sequels
-}
-
-// vector returns a tsvector of the first n terms, which are all that fit.
-func vector(terms [][]byte) (v []byte, n int) {
-	var occurrences [256]int // terms that share a counter only end the vector early
-	v = make([]byte, 0, 16*min(len(terms), lastPosition))
-	for ; n < min(len(terms), lastPosition-2) && len(v) < maxVectorSize/4; n++ {
-		counter := &occurrences[uint8(crc32.ChecksumIEEE(terms[n]))]
-		if *counter++; *counter > maxOccurrences {
-			break
-		}
-		v = appendLexeme(v, terms[n], n+1)
-	}
-	return v, n
-}
-
-// appendLexeme needs no quotes: a term holds no space, colon, quote or backslash.
-func appendLexeme(v, term []byte, position int) []byte {
-	return append(strconv.AppendInt(append(append(v, term...), ':'), int64(position), 10), ' ')
 }
 
 func (*postgres) removeTerms(c conn, entries []int64) error {

@@ -13,6 +13,8 @@ CREATE TABLE search_terms (
     continued BOOLEAN  NOT NULL, -- in search_sequels
     terms     TSVECTOR NOT NULL
 ) WITH (toast_tuple_target = 8160);
+-- Gathering statistics on them is costly, and would only tempt the planner to read the whole table.
+ALTER TABLE search_terms ALTER terms SET STORAGE EXTERNAL, ALTER terms SET STATISTICS 0;
 CREATE INDEX search_terms_index ON search_terms USING gin (terms) WITH (gin_pending_list_limit = 65536);
 
 -- The positions for which a long entry's tsvector has no room.
