@@ -38,15 +38,15 @@ func englishMonth(word string) time.Month {
 var monthNames = [...]string{
 	time.January:   "janvier januar jänner enero gennaio janeiro januari tammikuuta stycznia styczeń ledna leden január ianuarie ocak января январь січня ιανουαρίου",
 	time.February:  "février fevrier februar febrero febbraio fevereiro februari helmikuuta lutego luty února únor február februarie şubat февраля февраль лютого φεβρουαρίου",
-	time.March:     "mars märz maerz mrz mär marzo março maart mrt marts maaliskuuta marca marzec března březen március martie mart maret марта березня μαρτίου",
+	time.March:     "mars märz maerz mrz mär marzo março maart mrt marts maaliskuuta marca marzec března březen március martie mart maret марта березня μαρτίου μάρτιος",
 	time.April:     "avril abril aprile huhtikuuta kwietnia kwiecień dubna duben április aprilie nisan апреля апрель квітня απριλίου",
 	time.May:       "mai mayo maggio maio mei maj toukokuuta maja května květen május mayıs мая май травня μαΐου μαϊ μάι",
-	time.June:      "juin juni junio giugno junho kesäkuuta czerwca czerwiec června červen június iunie haziran июня июнь червня ιουνίου",
-	time.July:      "juillet juli julio luglio julho heinäkuuta lipca lipiec července červenec július iulie temmuz июля июль липня ιουλίου",
-	time.August:    "août aout agosto augustus augusti elokuuta sierpnia sierpień srpna srpen augusztus ağustos agustus agt августа серпня αυγούστου",
+	time.June:      "juin juni junio giugno junho kesäkuuta czerwca czerwiec června červen június iunie haziran июня июнь червня ιουνίου ιούνιος",
+	time.July:      "juillet juli julio luglio julho heinäkuuta lipca lipiec července červenec július iulie temmuz июля июль липня ιουλίου ιούλιος",
+	time.August:    "août aout agosto augustus augusti elokuuta sierpnia sierpień srpna srpen augusztus ağustos agustus agt августа серпня αυγούστου αύγουστος",
 	time.September: "septembre septiembre setiembre settembre setembro syyskuuta września wrzesień září szeptember septembrie eylül сентября сентябрь вересня σεπτεμβρίου",
 	time.October:   "octobre oktober octubre ottobre outubro lokakuuta października październik října říjen október octombrie ekim октября октябрь жовтня οκτωβρίου",
-	time.November:  "novembre noviembre novembro marraskuuta listopada listopadu noiembrie kasım ноября ноябрь листопада νοεμβρίου",
+	time.November:  "novembre noviembre novembro marraskuuta listopada listopadu noiembrie kasım ноября ноябрь листопада νοεμβρίου νοέμβριος",
 	time.December:  "décembre decembre dezember diciembre dicembre dezembro desember joulukuuta grudnia grudzień prosince prosinec decembrie aralık декабря декабрь грудня δεκεμβρίου",
 }
 

@@ -3,7 +3,6 @@ package input
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"strings"
@@ -150,37 +149,4 @@ func wholeRunes(b []byte) int {
 		}
 	}
 	return len(b)
-}
-
-// Each byte of ones is 1, so that a multiple of it acts on eight bytes at once.
-const (
-	ones = 0x0101010101010101
-	tops = 0x80 * ones
-)
-
-// indexControl returns the place of the first byte below space, other than tab
-// and line feed, or len(b). It runs over every byte of every document.
-func indexControl(b []byte) int {
-	rest := b
-	for len(rest) >= 32 {
-		if (controls(rest[0:8])|controls(rest[8:16])|controls(rest[16:24])|controls(rest[24:32]))&tops != 0 {
-			break
-		}
-		rest = rest[32:]
-	}
-	for i, c := range rest {
-		if c < ' ' && c != '\n' && c != '\t' {
-			return len(b) - len(rest) + i
-		}
-	}
-	return len(b)
-}
-
-// controls sets the top bit of each of eight bytes that indexControl looks for.
-// Adding 0x80-n to seven bits sets the top bit exactly when they are n or more.
-func controls(b []byte) uint64 {
-	x := binary.LittleEndian.Uint64(b)
-	low := x &^ tops
-	tabOrLF := (low + (0x80-'\t')*ones) &^ (low + (0x80-'\v')*ones)
-	return ^(x | (low + (0x80-' ')*ones) | tabOrLF)
 }

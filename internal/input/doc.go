@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -36,7 +37,7 @@ type Doc struct {
 	BOM, Encoding string
 
 	src      io.Reader
-	pooled   *[]byte
+	pooled   []*[]byte // the last is buf's; filters are reading the others
 	buf      []byte
 	pos, end int
 	dropped  int64 // bytes that came before buf[0]
@@ -48,13 +49,19 @@ type Doc struct {
 	origin, cursor place
 	marks          []mark
 	problems
+	slab strings.Builder
 }
 
 const (
 	bufferSize = 64 << 10
 	minRead    = 4 << 10
+	usualDepth = 8
+	// MaxInherited is the most bytes in a value that is copied into all that it
+	// covers, as a base or a namespace is. More would make results grow with the
+	// square of a document's size.
+	MaxInherited = 4096
 	// MaxPooled is the largest buffer worth keeping for the next document.
-	MaxPooled = 1 << 20
+	MaxPooled = 4 << 20
 	// maxEmptyReads is bufio's patience with a reader that gives nothing.
 	maxEmptyReads = 100
 )
@@ -64,8 +71,8 @@ var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, bufferSize)
 // New returns the document in r. Each problem goes to report as soon as it is passed.
 func New(r io.Reader, opts Options, report func(*feed.Problem)) *Doc {
 	opts.Limits = opts.Limits.WithDefaults()
-	d := &Doc{Options: opts, src: r, pooled: buffers.Get().(*[]byte)}
-	d.buf = (*d.pooled)[:0]
+	d := &Doc{Options: opts, src: r, marks: make([]mark, 0, usualDepth)}
+	d.buf = d.takeBuffer()
 	d.report = report
 	d.origin.Position = Position{Line: 1, Column: 1}
 	d.cursor = d.origin
@@ -81,12 +88,20 @@ func (d *Doc) Start() {
 	d.readBOM()
 }
 
-// Close gives back the buffer. No window may be used afterwards.
+func (d *Doc) takeBuffer() []byte {
+	b := buffers.Get().(*[]byte)
+	d.pooled = append(d.pooled, b)
+	return (*b)[:0]
+}
+
+// Close gives back the buffers. No window may be used afterwards.
 func (d *Doc) Close() {
 	if cap(d.buf) <= MaxPooled {
-		*d.pooled = d.buf
+		*d.pooled[len(d.pooled)-1] = d.buf
 	}
-	buffers.Put(d.pooled)
+	for _, b := range d.pooled {
+		buffers.Put(b)
+	}
 	d.buf, d.pos, d.end = nil, 0, 0
 }
 
@@ -213,6 +228,21 @@ func (d *Doc) Drain() {
 	}
 }
 
+// String returns a copy of b. Short ones share their memory with a few
+// neighbours, since a document has thousands and each allocation costs.
+func (d *Doc) String(b []byte) string {
+	const short, slabSize = 160, 1 << 10
+	if len(b) > short || len(b) == 0 {
+		return string(b)
+	}
+	if d.slab.Cap()-d.slab.Len() < len(b) {
+		d.slab.Reset()
+		d.slab.Grow(slabSize)
+	}
+	d.slab.Write(b)
+	return d.slab.String()[d.slab.Len()-len(b):]
+}
+
 // Fail ends the reading: the window is empty from now on. The first error stays.
 func (d *Doc) Fail(err error) {
 	if d.err == nil {
@@ -238,8 +268,9 @@ func (d *Doc) reread(filter func(io.Reader) io.Reader) {
 	if d.drained {
 		rest = spent{d.readErr}
 	}
-	d.src = filter(io.MultiReader(bytes.NewReader(bytes.Clone(d.buf[d.pos:])), rest))
-	d.buf, d.end, d.drained, d.readErr = d.buf[:d.pos], d.pos, d.err != nil, nil
+	d.src = filter(io.MultiReader(bytes.NewReader(d.buf[d.pos:]), rest))
+	d.buf = append(d.takeBuffer(), d.buf[:d.pos]...)
+	d.end, d.drained, d.readErr = d.pos, d.err != nil, nil
 }
 
 // spent repeats the way a source ended.

@@ -2,9 +2,6 @@ package input
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
-	"unicode/utf8"
 )
 
 // A Position is a line and a column, from 1. Columns count characters.
@@ -31,23 +28,6 @@ func (d *Doc) Position(offset int64) Position {
 	d.cursor.index = index
 	d.cursor.Column += countRunes(passed)
 	return d.cursor.Position
-}
-
-// countRunes is several times as fast as utf8.RuneCount, which matters because
-// many documents are one long line.
-func countRunes(b []byte) int {
-	n := len(b)
-	for ; len(b) >= 8; b = b[8:] {
-		if x := binary.LittleEndian.Uint64(b); x&tops != 0 {
-			n -= bits.OnesCount64(x &^ (x << 1) & tops)
-		}
-	}
-	for _, c := range b {
-		if !utf8.RuneStart(c) {
-			n--
-		}
-	}
-	return n
 }
 
 // A mark is a place in the document that can be asked about after the window

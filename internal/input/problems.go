@@ -3,6 +3,7 @@ package input
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -35,7 +36,7 @@ type tally struct {
 
 // Report tells of a repair at an offset that [Doc.Position] accepts.
 func (d *Doc) Report(code feed.Code, offset int64, format string, args ...any) {
-	d.Flush()
+	d.flushBefore(max(offset, d.Offset()))
 	if offset < d.reported {
 		return
 	}
@@ -95,8 +96,10 @@ func (d *Doc) list(t *tally, at Position, message string) {
 }
 
 // Flush reports the problems in the text consumed so far.
-func (d *Doc) Flush() {
-	for len(d.held) > 0 && d.held[0].offset <= d.Offset() {
+func (d *Doc) Flush() { d.flushBefore(d.Offset()) }
+
+func (d *Doc) flushBefore(offset int64) {
+	for len(d.held) > 0 && d.held[0].offset < offset {
 		p := d.held[0]
 		d.held = d.held[1:]
 		d.list(d.tally(p.code), d.Position(p.offset), p.message)
@@ -106,7 +109,7 @@ func (d *Doc) Flush() {
 // Finish reads to the end, and reports how many problems were not listed.
 func (d *Doc) Finish() {
 	d.Drain()
-	d.Flush()
+	d.flushBefore(math.MaxInt64)
 	// Which tally came first depends on how far cleaning ran ahead.
 	slices.SortFunc(d.tallies, func(a, b tally) int { return cmp.Compare(a.code, b.code) })
 	for _, t := range d.tallies {

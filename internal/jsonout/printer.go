@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"io"
 
+	"github.com/goccy/go-json/jsontext"
+
 	"github.com/sheaf-feeds/sheaf/feed"
 )
 
@@ -27,6 +29,7 @@ type Printer struct {
 	count   int
 	started bool // the object's opening is written
 	line    []byte
+	light   feed.Entry
 }
 
 // New returns a Printer that writes one line for each document, or with indent
@@ -48,7 +51,7 @@ func (p *Printer) Add(ev feed.Event) error {
 	if p.count++; p.count > 1 {
 		p.entries = append(p.entries, ',')
 	}
-	p.entries = appendValue(p, p.appendBreak(p.entries, "    "), e, "    ")
+	p.entries = p.appendEntry(p.appendBreak(p.entries, "    "), e)
 	if len(p.entries) > maxHeld {
 		if !p.started {
 			p.started = true
@@ -87,6 +90,29 @@ func (p *Printer) End(failure error) error {
 	p.line = append(p.appendBreak(appendFields(p, line, &closing), ""), "}\n"...)
 	p.write(p.line)
 	return p.err
+}
+
+// appendEntry quotes the two fields that hold nearly all of a feed's bytes
+// with jsontext, which does it six times as fast as encoding/json. Its own
+// Marshal is not used for the rest, since it takes milliseconds to warm up.
+func (p *Printer) appendEntry(dst []byte, e *feed.Entry) []byte {
+	if p.indent {
+		return appendValue(p, dst, e, "    ")
+	}
+	p.light = *e
+	p.light.Summary, p.light.Content = "", ""
+	dst = appendValue(p, dst, &p.light, "")
+	dst = dst[:len(dst)-len("}")]
+	for _, field := range [...]struct{ key, text string }{{`"summary":`, e.Summary}, {`"content":`, e.Content}} {
+		if field.text == "" {
+			continue
+		}
+		if dst[len(dst)-1] != '{' {
+			dst = append(dst, ',')
+		}
+		dst, _ = jsontext.AppendQuote(append(dst, field.key...), field.text) // it mends the only fault, invalid UTF-8
+	}
+	return append(dst, '}')
 }
 
 func (p *Printer) appendFile(dst []byte) []byte {

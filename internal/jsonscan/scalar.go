@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/input"
 )
 
 // appendLiteral reads a number, true, false or null.
@@ -55,13 +56,12 @@ func (s *Scanner) appendString(dst []byte) []byte {
 		s.doc.Report(feed.BadJSON, at+int64(bytes.IndexAny(raw, "\n\t")), `a raw line end or tab in a string; write it as \n or \t`)
 	}
 	for i := 0; ; {
-		n := bytes.IndexByte(raw[i:], '\\')
-		if n < 0 {
+		var n int
+		dst, n = input.AppendUntil(dst, raw[i:], '\\')
+		if i += n; i == len(raw) {
 			s.doc.Advance(end + 1)
-			return append(dst, raw[i:]...)
+			return dst
 		}
-		dst = append(dst, raw[i:i+n]...)
-		i += n
 		char, size := unescape(raw[i:])
 		if size == 0 {
 			s.doc.Report(feed.BadJSON, at+int64(i), `a backslash that starts no escape; write it as \\`)

@@ -191,7 +191,7 @@ func (s *Scanner) Text() string {
 		s.Skip()
 		return ""
 	}
-	return string(s.scalar())
+	return s.doc.String(s.scalar())
 }
 
 func (s *Scanner) scalar() []byte {

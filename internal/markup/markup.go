@@ -13,33 +13,40 @@ import (
 
 // Escape returns plain text as HTML.
 func Escape(text string) string {
-	if !strings.ContainsAny(text, "&<>") {
+	if !strings.Contains(text, "&") && !strings.Contains(text, "<") && !strings.Contains(text, ">") {
 		return text
 	}
 	return string(AppendEscaped(make([]byte, 0, len(text)+len(text)/8), []byte(text)))
 }
 
 // AppendEscaped appends plain text as HTML.
-func AppendEscaped(dst, text []byte) []byte {
-	done := 0
-	for i, c := range text {
-		if c > '>' {
-			continue
-		}
-		var ref string
-		switch c {
-		case '&':
-			ref = "&amp;"
-		case '<':
-			ref = "&lt;"
-		case '>':
-			ref = "&gt;"
-		default:
-			continue
-		}
-		dst, done = append(append(dst, text[done:i]...), ref...), i+1
+func AppendEscaped(dst, text []byte) []byte { return appendEscaped(dst, text, '>') }
+
+// AppendQuoted appends plain text as an attribute's value, with its quotes.
+func AppendQuoted(dst, text []byte) []byte {
+	return append(appendEscaped(append(dst, '"'), text, '"'), '"')
+}
+
+// appendEscaped escapes "&", "<" and the byte that could end the text's context.
+func appendEscaped(dst, text []byte, closer byte) []byte {
+	if bytes.IndexByte(text, '&') < 0 && bytes.IndexByte(text, '<') < 0 && bytes.IndexByte(text, closer) < 0 {
+		return append(dst, text...)
 	}
-	return append(dst, text[done:]...)
+	for _, c := range text {
+		switch {
+		case c == '&':
+			dst = append(dst, "&amp;"...)
+		case c == '<':
+			dst = append(dst, "&lt;"...)
+		case c != closer:
+			dst = append(dst, c)
+		case c == '>':
+			dst = append(dst, "&gt;"...)
+		default:
+			dst = append(dst, "&quot;"...)
+		}
+	}
+	return dst
 }
 
 // Plain returns the text of a title or a name that may be HTML, trimmed. Tags
@@ -174,10 +181,14 @@ const (
 )
 
 func elementTraits(name []byte) traits {
-	if bytes.ContainsFunc(name, func(r rune) bool { return 'A' <= r && r <= 'Z' }) {
-		name = bytes.ToLower(name)
+	var small [len("blockquote")]byte
+	if len(name) > len(small) {
+		return 0
 	}
-	switch string(name) {
+	for i, c := range name {
+		small[i] = c | 0x20 // which leaves digits as they are
+	}
+	switch string(small[:len(name)]) {
 	case "br", "hr":
 		return block | void
 	case "area", "base", "col", "embed", "img", "input", "link", "meta", "param", "source", "track", "wbr":

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/input"
 )
 
 // A Stream takes one document's metadata and entries from its reader.
@@ -34,10 +35,16 @@ func (s *Stream) Head() *feed.Head {
 // InheritAuthors gives an entry with no author those of its feed. A longer list
 // than any real feed's is not copied, since each entry would pay for it again.
 func (s *Stream) InheritAuthors(e *feed.Entry) {
-	const most = 32
-	if len(e.Authors) == 0 && len(s.head.Authors) <= most {
-		e.Authors = slices.Clone(s.head.Authors)
+	if len(e.Authors) > 0 {
+		return
 	}
+	size := 0
+	for _, p := range s.head.Authors {
+		if size += len(p.Name) + len(p.Email) + len(p.URL); size > input.MaxInherited {
+			return
+		}
+	}
+	e.Authors = slices.Clone(s.head.Authors)
 }
 
 // Entry sends an entry.

@@ -2,10 +2,9 @@ package xmlread
 
 import (
 	"bytes"
-	"html"
+	"strings"
 
 	"github.com/sheaf-feeds/sheaf/internal/markup"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
 	"github.com/sheaf-feeds/sheaf/internal/schema"
 )
 
@@ -20,13 +19,13 @@ func (r *Reader) XHTML() string { return r.serialize(true) }
 func (r *Reader) serialize(xhtml bool) string {
 	depth := r.Depth()
 	isStart, more := r.inner(depth)
-	if !more && !xhtml && !r.Cut {
-		return string(bytes.TrimSpace(r.Text))
+	if !more && !r.Cut && !xhtml {
+		return r.doc.String(bytes.TrimSpace(r.Text))
 	}
 	r.out = r.out[:0]
 	wrapped := xhtml && more && schema.SameName(r.Name.Local, "div") && len(bytes.TrimSpace(r.Text)) == 0
 	var inside, closed, after int // where the first child's content starts and ends, and its end tag
-	var open []string
+	open := make([]openTag, 0, 16)
 	nested := 0 // the open elements that are not void
 	for {
 		if xhtml || nested > 0 {
@@ -38,21 +37,19 @@ func (r *Reader) serialize(xhtml bool) string {
 			break
 		}
 		if isStart {
-			name := r.appendStartTag()
-			if open = append(open, name); name != "" {
+			tag := r.appendStartTag()
+			if open = append(open, tag); !tag.void {
 				nested++
 			}
 			if inside == 0 {
 				inside = len(r.out)
 			}
 		} else {
-			name := open[len(open)-1]
-			open = open[:len(open)-1]
-			end := len(r.out)
-			if name != "" {
+			tag, end := open[len(open)-1], len(r.out)
+			if open = open[:len(open)-1]; !tag.void {
 				nested--
 				if !r.Implied {
-					r.out = append(append(append(r.out, "</"...), name...), '>')
+					r.out = append(append(append(r.out, "</"...), r.out[tag.name:tag.nameEnd]...), '>')
 				}
 			}
 			if len(open) == 0 && after == 0 {
@@ -67,26 +64,31 @@ func (r *Reader) serialize(xhtml bool) string {
 	if wrapped && len(bytes.TrimSpace(r.out[after:])) == 0 {
 		return string(bytes.TrimSpace(r.out[inside:closed]))
 	}
-	return string(bytes.TrimSpace(r.out))
+	return r.doc.String(bytes.TrimSpace(r.out))
 }
 
-// appendStartTag writes the current tag as HTML, and returns the name for its
-// end tag, or "" if it takes none. HTML has no prefixes, even on SVG and MathML.
-func (r *Reader) appendStartTag() string {
-	name := r.Name.Local
-	if r.Name.Space == ns.Unknown && r.Name.URI == "" {
-		name = r.Name.Written
+// An openTag is a start tag in r.out.
+type openTag struct {
+	name, nameEnd int
+	void          bool
+}
+
+// appendStartTag writes the current tag as HTML, which has no prefixes on its
+// own elements, nor on those of SVG and MathML.
+func (r *Reader) appendStartTag() openTag {
+	name := r.Name.Written
+	if strings.HasPrefix(r.Name.URI, "http://www.w3.org/") {
+		name = r.Name.Local
 	}
+	tag := openTag{name: len(r.out) + 1, nameEnd: len(r.out) + 1 + len(name), void: markup.IsVoid(name)}
 	r.out = append(append(r.out, '<'), name...)
 	for i := range r.Attrs {
 		a := &r.Attrs[i]
-		r.out = append(append(append(r.out, ' '), a.Written...), `="`...)
-		r.out = append(append(r.out, html.EscapeString(string(a.Value))...), '"')
+		r.out = markup.AppendQuoted(append(append(append(r.out, ' '), a.Written...), '='), a.Value)
 	}
-	if markup.IsVoid(name) {
-		r.out = append(r.out, "/>"...)
-		return ""
+	if tag.void {
+		r.out = append(r.out, '/')
 	}
 	r.out = append(r.out, '>')
-	return string(name)
+	return tag
 }

@@ -105,12 +105,10 @@ func (r *Reader) enter() {
 	base := r.levels[depth-1].base
 	for i := range r.Attrs {
 		if a := &r.Attrs[i]; a.Space == ns.XML && string(a.Local) == "base" {
-			// Every URL under it would be a copy this long.
-			const maxBase = 4096
-			if resolved := uri.Resolve(base, string(a.Value)); len(resolved) <= maxBase {
+			if resolved := uri.Resolve(base, string(a.Value)); len(resolved) <= input.MaxInherited {
 				base = resolved
 			} else {
-				r.Report(feed.BadValue, "xml:base is over %d bytes long; ignored", maxBase)
+				r.Report(feed.BadValue, "xml:base is over %d bytes long; ignored", input.MaxInherited)
 			}
 		}
 	}
@@ -201,7 +199,7 @@ func (r *Reader) LookupAttr(kind *schema.Attr) (value []byte, ok bool) {
 // Attr returns the current start tag's attribute of the kind, trimmed, or "".
 func (r *Reader) Attr(kind *schema.Attr) string {
 	value, _ := r.LookupAttr(kind)
-	return string(value)
+	return r.doc.String(value)
 }
 
 // AttrURL returns an attribute as a resolved URL, or "" if it is absent or empty.

@@ -45,7 +45,7 @@ func (r *Reader) limitOut() {
 }
 
 // Literal reads the element as text that means just what it says.
-func (r *Reader) Literal() string { return string(r.Bytes()) }
+func (r *Reader) Literal() string { return r.doc.String(r.Bytes()) }
 
 // Plain reads the element as text that may be HTML in disguise, as RSS titles are.
 func (r *Reader) Plain() string { return markup.Plain(r.HTML()) }
@@ -90,6 +90,9 @@ func (r *Reader) ParseFloat(s string) float64 {
 
 // ParseInt64 reads a count, which may have commas between its thousands, or a fraction.
 func (r *Reader) ParseInt64(s string) int64 {
+	if s == "" {
+		return 0
+	}
 	if n, err := strconv.ParseInt(s, 10, 64); err == nil && n >= 0 {
 		return n
 	}
@@ -109,12 +112,13 @@ func (r *Reader) BadValue(s, wanted string) {
 
 // Element reads the element as it stands, for a caller who knows its module.
 func (r *Reader) Element() feed.Element {
-	e := feed.Element{Space: r.Name.URI, Prefix: string(r.Name.Prefix()), Name: string(r.Name.Local)}
+	keep := r.doc.String
+	e := feed.Element{Space: r.Name.URI, Prefix: keep(r.Name.Prefix()), Name: keep(r.Name.Local)}
 	if len(r.Attrs) > 0 {
 		e.Attrs = make([]feed.Attr, len(r.Attrs))
 		for i := range r.Attrs {
 			a := &r.Attrs[i]
-			e.Attrs[i] = feed.Attr{Space: a.URI, Prefix: string(a.Prefix()), Name: string(a.Local), Value: string(a.Value)}
+			e.Attrs[i] = feed.Attr{Space: a.URI, Prefix: keep(a.Prefix()), Name: keep(a.Local), Value: keep(a.Value)}
 		}
 	}
 	depth := r.Depth()
@@ -123,7 +127,9 @@ func (r *Reader) Element() feed.Element {
 		if _, more := r.inner(depth); !more {
 			break
 		}
-		text = append(text, r.Text...)
+		if len(text) > 0 || len(bytes.TrimSpace(r.Text)) > 0 {
+			text = append(text, r.Text...)
+		}
 		e.Children = append(e.Children, r.Element())
 	}
 	if text == nil {
@@ -131,7 +137,7 @@ func (r *Reader) Element() feed.Element {
 	} else {
 		text = append(text, r.Text...)
 	}
-	e.Text = string(bytes.TrimSpace(text))
+	e.Text = keep(bytes.TrimSpace(text))
 	return e
 }
 

@@ -1,12 +1,12 @@
 package xmlscan
 
 import (
-	"bytes"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/markup"
 )
 
@@ -28,12 +28,11 @@ const maxNesting = 16
 // appendDecoded appends raw, which is at offset at, with its references decoded.
 func (s *Scanner) appendDecoded(dst, raw []byte, at int64) []byte {
 	for i := 0; ; {
-		n := bytes.IndexByte(raw[i:], '&')
-		if n < 0 {
-			return append(dst, raw[i:]...)
+		var n int
+		dst, n = input.AppendUntil(dst, raw[i:], '&')
+		if i += n; i == len(raw) {
+			return dst
 		}
-		dst = append(dst, raw[i:i+n]...)
-		i += n
 		// Escaped HTML is dense with these.
 		switch ref := raw[i:]; {
 		case len(ref) >= 4 && string(ref[:4]) == "&lt;":

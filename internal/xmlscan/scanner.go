@@ -162,7 +162,9 @@ func (s *Scanner) pop(implied bool) {
 	e := s.open[s.current]
 	s.Name.Written = s.names[e.nameStart:]
 	s.open, s.names = s.open[:s.current], s.names[:e.nameStart]
-	s.unbind(e.bindings)
+	if len(s.bindings) > e.bindings {
+		s.unbind(e.bindings)
+	}
 	s.Implied = implied
 }
 

@@ -2,8 +2,10 @@ package xmlscan
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
 )
 
@@ -75,7 +77,7 @@ func (s *Scanner) readAttrs(tag []byte) {
 		}
 		value = s.attrValue(value, s.tagStart+int64(span.value))
 		if prefix, ok := bytes.CutPrefix(name, []byte("xmlns")); ok && (len(prefix) == 0 || prefix[0] == ':') {
-			s.bind(string(prefix[min(len(prefix), 1):]), string(value))
+			s.bind(s.doc.String(prefix[min(len(prefix), 1):]), s.doc.String(value))
 		} else {
 			s.Attrs = append(s.Attrs, Attr{Name: Name{Written: name}, Value: value})
 		}
@@ -124,6 +126,10 @@ func (s *Scanner) attrValue(raw []byte, at int64) []byte {
 func (s *Scanner) bind(prefix, uri string) {
 	if prefix != "" && uri == "" {
 		s.doc.Report(feed.BadAttribute, s.tagStart, "the prefix %s is declared with no namespace; ignored", prefix)
+		return
+	}
+	if len(uri) > input.MaxInherited {
+		s.doc.Report(feed.BadValue, s.tagStart, "a namespace over %d bytes long is ignored", input.MaxInherited)
 		return
 	}
 	s.bindings = append(s.bindings, binding{prefix: prefix, uri: uri, space: ns.Lookup(uri)})
@@ -184,7 +190,7 @@ func (s *Scanner) Namespaces(yield func(prefix, uri string) bool) {
 func (s *Scanner) resolve(n *Name, isElement bool) {
 	n.Local, n.Space, n.URI = n.Written, ns.None, ""
 	var prefix []byte
-	if colon := bytes.IndexByte(n.Written, ':'); colon > 0 && colon+1 < len(n.Written) {
+	if colon := slices.Index(n.Written, ':'); colon > 0 && colon+1 < len(n.Written) {
 		prefix, n.Local = n.Written[:colon], n.Written[colon+1:]
 	} else if !isElement {
 		return

@@ -15,7 +15,9 @@ func (s *Scanner) readText() bool {
 	if n+1 < len(w) && w[n] == '<' {
 		s.Text = append(s.Text, w[:n]...)
 	} else {
-		if n = s.doc.Index(n, "<"); n < 0 || !s.doc.Need(n+2) {
+		if i := bytes.IndexByte(w[n:], '<'); i >= 0 && n+i+1 < len(w) {
+			n += i
+		} else if n = s.doc.Index(n, "<"); n < 0 || !s.doc.Need(n+2) {
 			return false
 		}
 		s.Text = s.appendDecoded(s.Text, s.doc.Window()[:n], s.doc.Offset())
