@@ -65,9 +65,8 @@ func (s *Store) Lease(ctx context.Context, claim Claim) (leases []*Lease, more b
 // claim locks the due rows that a node may have, and has take lease them.
 func (s *Store) claim(ctx context.Context, c chore, claim Claim, take func(tx *tx, ids []int64) error) (more bool, err error) {
 	// An idle node should not write.
-	var work bool
-	err = s.read(ctx).get("SELECT EXISTS (SELECT 1"+c.dueRows()+")", s.Now(), claim.Node, claim.PerHost).scan(&work)
-	if err != nil || !work {
+	due, err := column[int64](s.read(ctx), "SELECT id"+c.dueRows()+" ORDER BY due_at LIMIT 1", s.Now(), claim.Node, claim.PerHost)
+	if err != nil || len(due) == 0 {
 		return false, err
 	}
 	err = s.write(ctx, func(tx *tx) error {
@@ -152,7 +151,14 @@ func (s *Store) Resign(ctx context.Context, node int64) error {
 
 // PauseHost keeps every node from leasing a host's sources until a time.
 func (s *Store) PauseHost(ctx context.Context, host string, until time.Time) error {
-	_, err := s.exec(ctx, `INSERT INTO pauses (host, ends_at) VALUES ($1, $2)
-		ON CONFLICT (host) DO UPDATE SET ends_at = GREATEST(pauses.ends_at, excluded.ends_at)`, host, until)
-	return err
+	return s.write(ctx, func(tx *tx) error {
+		err := tx.exec(`INSERT INTO pauses (host, ends_at) VALUES ($1, $2)
+			ON CONFLICT (host) DO UPDATE SET ends_at = GREATEST(pauses.ends_at, excluded.ends_at)`, host, until)
+		if err != nil {
+			return err
+		}
+		// Left overdue, a large host's sources would be passed over at every lease.
+		return tx.exec(`UPDATE sources SET due_at = $2, reason = 'its server asked for a pause until then'
+			WHERE id IN (SELECT id FROM sources WHERE due_at < $2 AND host = $1 FOR NO KEY UPDATE SKIP LOCKED)`, host, until)
+	})
 }

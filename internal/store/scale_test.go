@@ -3,6 +3,7 @@ package store_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,13 +14,19 @@ import (
 // BenchmarkLists times each kind of list in an account of 1,000 subscriptions,
 // where all but the last rounds of entries have been read. The times should not
 // grow with the number of entries.
-func BenchmarkLists(b *testing.B) {
+func BenchmarkLists(b *testing.B) { atEachScale(b, benchmarkLists) }
+
+// BenchmarkSchedule times the store's part in polling an unchanged source, with
+// so many sources, and an idle look for due ones.
+func BenchmarkSchedule(b *testing.B) { atEachScale(b, benchmarkSchedule) }
+
+func atEachScale(b *testing.B, benchmark func(b *testing.B, config store.Config, size int)) {
 	for _, database := range []struct {
 		name   string
 		config func(testing.TB) store.Config
 	}{{"sqlite", storetest.SQLite}, {"postgres", storetest.Postgres}} {
-		for _, entries := range []int{100_000, 1_000_000} {
-			b.Run(fmt.Sprintf("%s/%d", database.name, entries), func(b *testing.B) { benchmarkLists(b, database.config(b), entries) })
+		for _, size := range []int{100_000, 1_000_000} {
+			b.Run(fmt.Sprintf("%s/%d", database.name, size), func(b *testing.B) { benchmark(b, database.config(b), size) })
 		}
 	}
 }
@@ -29,11 +36,7 @@ func benchmarkLists(b *testing.B, config store.Config, entries int) {
 	config.Now = clock.Now
 	s := storetest.Open(b, config)
 	l := storetest.Account(b, s, "desk")
-	must := func(err error) {
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
+	must := mustIn(b)
 	const sources, perRound = 1000, 10
 	for i := range sources {
 		storetest.Subscribe(b, l, fmt.Sprint("https://example.org/", i), fmt.Sprint("Folder ", min(i/10, 50)))
@@ -105,6 +108,62 @@ func benchmarkLists(b *testing.B, config store.Config, entries int) {
 	b.Run("counts", func(b *testing.B) {
 		for b.Loop() {
 			must(second(l.Counts(b.Context())))
+		}
+	})
+}
+
+func mustIn(b *testing.B) func(error) {
+	return func(err error) {
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func benchmarkSchedule(b *testing.B, config store.Config, sources int) {
+	clock, must := storetest.NewClock(), mustIn(b)
+	config.Now = clock.Now
+	s := storetest.Open(b, config)
+	storetest.Account(b, s, "desk")
+	// They have four to a host, and come due in a scattered order over the next day.
+	db, key := rawDB(b, config), "CAST(i AS TEXT)"
+	if config.URL != "" {
+		key = "int8send(i)"
+	}
+	must(second(db.Exec(fmt.Sprintf(`WITH RECURSIVE n (i) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT i + 1 FROM n WHERE i < %d)
+		INSERT INTO sources (id, key, host, due_at, url, options, title, description)
+		SELECT i, %s, i / 4 || '.example.org', %d + i * 2654435761 %% 86400000, 'https://' || i / 4 || '.example.org/feeds/' || i, '', 'A site', '%s' FROM n;
+		INSERT INTO subscriptions (account_id, source_id, folder_id, disabled, muted, created_at, given_url, title, site_url, description)
+		SELECT 1, id, 1, false, false, 0, url, '', '', '' FROM sources`,
+		sources, key, clock.Now().UnixMilli()+1, strings.Repeat("About it. ", 30)))))
+	if config.URL != "" {
+		must(second(db.Exec("VACUUM ANALYZE")))
+	}
+	claim := store.Claim{Node: 1, Limit: 64, PerHost: 16, Term: time.Minute}
+	b.Run("idle", func(b *testing.B) {
+		for b.Loop() {
+			_, _, err := s.Lease(b.Context(), claim)
+			must(err)
+		}
+	})
+	clock.Advance(24 * time.Hour)
+	b.Run("poll", func(b *testing.B) {
+		for b.Loop() {
+			leases, _, err := s.Lease(b.Context(), claim)
+			if must(err); len(leases) < claim.Limit {
+				b.Fatal("the sources have run out: lower -benchtime")
+			}
+			var updates []*store.Update
+			for _, lease := range leases {
+				updates = append(updates, &store.Update{Lease: lease, Outcome: &store.Outcome{DueAt: clock.Now().Add(time.Hour)}})
+			}
+			must(s.Save(b.Context(), updates))
+		}
+		b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*claim.Limit), "µs/source")
+	})
+	b.Run("sweep", func(b *testing.B) {
+		for b.Loop() {
+			must(s.Sweep(b.Context()))
 		}
 	})
 }

@@ -66,44 +66,50 @@ func (tx *tx) expire(entries []int64) error {
 const (
 	isUnheld       = "NOT EXISTS (SELECT 1 FROM items WHERE entry_id = e.id)"
 	isUnsubscribed = "NOT EXISTS (SELECT 1 FROM subscriptions WHERE source_id = o.id)"
+	isUnshown      = "NOT EXISTS (SELECT 1 FROM sources WHERE icon_id = icons.id)"
 )
 
 // Sweep removes what no account can reach any more: sources without
-// subscribers, and their entries, private copies and icons.
+// subscribers, and their entries, private copies and icons. It searches outside
+// any transaction, and so holds up no write.
 func (s *Store) Sweep(ctx context.Context) error {
-	for _, unused := range []string{
-		"SELECT e.id FROM entries e WHERE private AND " + isUnheld,
-		"SELECT e.id FROM entries e WHERE source_id IN (SELECT id FROM sources o WHERE " + isUnsubscribed + ") AND " + isUnheld,
+	for _, step := range []struct {
+		find   string
+		remove func(*tx, []int64) error
+	}{
+		{"SELECT id FROM entries e WHERE private AND " + isUnheld, (*tx).deleteEntries},
+		{"SELECT id FROM entries e WHERE source_id IN (SELECT id FROM sources o WHERE " + isUnsubscribed + ") AND " + isUnheld, (*tx).deleteEntries},
+		{"SELECT id FROM sources o WHERE " + isUnsubscribed, (*tx).deleteSources},
+		{"SELECT id FROM icons WHERE " + isUnshown, func(tx *tx, ids []int64) error {
+			return tx.exec("DELETE FROM icons WHERE id = ANY($1) AND "+isUnshown, ids)
+		}},
 	} {
-		ids, err := column[int64](s.read(ctx), unused)
+		ids, err := column[int64](s.read(ctx), step.find)
 		if err != nil {
 			return err
 		}
 		for batch := range slices.Chunk(ids, sweepBatch) {
-			if err := s.write(ctx, func(tx *tx) error { return tx.deleteUnused(batch) }); err != nil {
+			if err := s.write(ctx, func(tx *tx) error { return step.remove(tx, batch) }); err != nil {
 				return err
 			}
 		}
 	}
-	return s.write(ctx, func(tx *tx) error {
-		// Retry-After is remembered until it has passed.
-		unused := isUnsubscribed + " AND not_before <= $1 AND NOT EXISTS (SELECT 1 FROM entries WHERE source_id = o.id) AND NOT EXISTS (SELECT 1 FROM leases WHERE source_id = o.id)"
-		ids, err := column[int64](tx.conn, "SELECT id FROM sources o WHERE "+unused+" FOR UPDATE SKIP LOCKED", tx.now)
-		if err != nil {
-			return err
-		}
-		if err := tx.exec("DELETE FROM sources AS o WHERE id = ANY($2) AND "+unused, tx.now, ids); err != nil {
-			return err
-		}
-		if err := tx.exec("DELETE FROM icons WHERE NOT EXISTS (SELECT 1 FROM sources WHERE icon_id = icons.id)"); err != nil {
-			return err
-		}
-		return tx.exec("DELETE FROM pauses WHERE ends_at <= $1", tx.now)
-	})
+	_, err := s.exec(ctx, "DELETE FROM pauses WHERE ends_at <= $1", s.Now())
+	return err
 }
 
-// deleteUnused deletes those of the entries that are still unused once their sources are locked.
-func (tx *tx) deleteUnused(entries []int64) error {
+// deleteSources deletes those of the sources that nothing needs. Retry-After is
+// remembered until it has passed.
+func (tx *tx) deleteSources(sources []int64) error {
+	if err := tx.lock("sources", sources); err != nil {
+		return err
+	}
+	return tx.exec(`DELETE FROM sources AS o WHERE id = ANY($1) AND not_before <= $2 AND `+isUnsubscribed+`
+		AND NOT EXISTS (SELECT 1 FROM entries WHERE source_id = o.id) AND NOT EXISTS (SELECT 1 FROM leases WHERE source_id = o.id)`, sources, tx.now)
+}
+
+// deleteEntries deletes those of the entries that are still unused once their sources are locked.
+func (tx *tx) deleteEntries(entries []int64) error {
 	if err := tx.lockSourcesOf(entries); err != nil {
 		return err
 	}

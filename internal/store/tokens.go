@@ -110,7 +110,9 @@ func (l *Library) Sessions(ctx context.Context) ([]Session, error) {
 }
 
 // EndSession signs a session out.
-func (l *Library) EndSession(ctx context.Context, id int64) error { return l.revoke(ctx, sessionToken, id) }
+func (l *Library) EndSession(ctx context.Context, id int64) error {
+	return l.revoke(ctx, sessionToken, id)
+}
 
 // AddLink returns the token of a one-time sign-in link, which replaces any earlier one.
 func (l *Library) AddLink(ctx context.Context) (token string, err error) {
