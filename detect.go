@@ -6,7 +6,12 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/format/atom"
+	"github.com/sheaf-feeds/sheaf/internal/format/changes"
+	"github.com/sheaf-feeds/sheaf/internal/format/ocs"
+	"github.com/sheaf-feeds/sheaf/internal/format/opml"
 	"github.com/sheaf-feeds/sheaf/internal/format/rss"
+	"github.com/sheaf-feeds/sheaf/internal/format/scrutari"
+	"github.com/sheaf-feeds/sheaf/internal/format/sitemap"
 	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/stream"
 	"github.com/sheaf-feeds/sheaf/internal/xmlread"
@@ -17,8 +22,13 @@ var xmlFormats = [...]struct {
 	detect func(*xmlread.Reader) feed.Format
 	read   func(*xmlread.Reader, *stream.Stream)
 }{
+	{ocs.Detect, ocs.Read}, // before RSS, which takes any other RDF
 	{rss.Detect, rss.Read},
 	{atom.Detect, atom.Read},
+	{sitemap.Detect, sitemap.Read},
+	{opml.Detect, opml.Read},
+	{scrutari.Detect, scrutari.Read},
+	{changes.Detect, changes.Read},
 }
 
 type syntax uint8
@@ -27,6 +37,7 @@ const (
 	noSyntax syntax = iota
 	xmlSyntax
 	jsonSyntax
+	textSyntax
 )
 
 // syntaxOf starts the document and tells its syntax by its first character.
@@ -42,6 +53,8 @@ func syntaxOf(doc *input.Doc) syntax {
 		return noSyntax
 	case first == '{':
 		return jsonSyntax
+	case sitemap.IsText(doc):
+		return textSyntax
 	}
 	return xmlSyntax
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/format/jsonfeed"
+	"github.com/sheaf-feeds/sheaf/internal/format/sitemap"
 	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/stream"
 	"github.com/sheaf-feeds/sheaf/internal/xmlread"
@@ -67,6 +68,8 @@ func read(doc *input.Doc, out *stream.Stream) {
 	switch syntaxOf(doc) {
 	case jsonSyntax:
 		jsonfeed.Read(doc, out)
+	case textSyntax:
+		sitemap.ReadText(doc, out)
 	case xmlSyntax:
 		readXML(doc, out)
 	}

@@ -78,6 +78,11 @@ type Head struct {
 	Expired    bool        `json:"expired,omitzero"`
 	Tombstones []Tombstone `json:"tombstones,omitempty"`
 
+	Catalogue *Catalogue `json:"catalogue,omitempty"`
+	// Pieces is set when a Scrutari info file gives its data in several parts,
+	// or inline. Otherwise the data is at the one [RelData] link.
+	Pieces []Piece `json:"pieces,omitempty"`
+
 	Modules
 }
 
@@ -111,7 +116,7 @@ type Entry struct {
 	Authors      []Person   `json:"authors,omitempty"`
 	Contributors []Person   `json:"contributors,omitempty"`
 	Categories   []Category `json:"categories,omitempty"`
-	// Links holds every link, Link and the enclosures included.
+	// Links holds every link of a feed's entry, Link and the enclosures included.
 	Links      []Link      `json:"links,omitempty"`
 	Enclosures []Enclosure `json:"enclosures,omitempty"`
 	Source     *Source     `json:"source,omitempty"`
@@ -120,8 +125,13 @@ type Entry struct {
 	// since 0 is a value.
 	ChangeFreq string   `json:"changefreq,omitempty"`
 	Priority   *float64 `json:"priority,omitempty"`
-	// Feed is the feed's address when the entry is in a list; Link is then its site.
-	Feed string `json:"feed,omitempty"`
+	Page       *Page    `json:"page,omitempty"`
+	// Feed is the feed's address when the entry is in a list; Link is then its
+	// site, and in OPML the first category is its folder.
+	Feed    string   `json:"feed,omitempty"`
+	Listing *Listing `json:"listing,omitempty"`
+	// Fiche is set in a catalogue, where ID is the fiche's URI.
+	Fiche *Fiche `json:"fiche,omitempty"`
 
 	Modules
 }

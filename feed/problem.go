@@ -47,4 +47,7 @@ const (
 	// A value cannot be read as its type, and is left out.
 	BadDate  Code = "bad-date"
 	BadValue Code = "bad-value"
+
+	// DanglingLink is an indexation whose fiche or keyword the catalogue lacks.
+	DanglingLink Code = "dangling-link"
 )

@@ -53,6 +53,17 @@ func (d *Doc) ReportMarked(code feed.Code, depth int, format string, args ...any
 	}
 }
 
+// ReportAt tells of a repair at a position that was noted earlier.
+func (d *Doc) ReportAt(code feed.Code, at Position, format string, args ...any) {
+	d.Flush()
+	if t := d.count(code); t != nil {
+		d.list(t, at, fmt.Sprintf(format, args...))
+	}
+}
+
+// Truncated reports whether the document is known to end early.
+func (d *Doc) Truncated() bool { return d.truncated }
+
 // Truncate reports, once, that the document ends early.
 func (d *Doc) Truncate(why string) {
 	if !d.truncated {

@@ -30,6 +30,12 @@ const (
 	Slash
 	WFW
 	Threading
+	Sitemap
+	Sitemap084
+	SitemapImage
+	SitemapNews
+	SitemapVideo
+	OCS
 	count
 )
 
@@ -47,7 +53,7 @@ var spaces = [count]struct {
 	Atom03: {"", "http://purl.org/atom/ns#", []string{"purl.org/echo", "purl.org/pie", "example.com/necho", "example.com/newformat"}},
 
 	Content:     {"content", "http://purl.org/rss/1.0/modules/content/", []string{"purl.org/rss/2.0/modules/content"}},
-	DublinCore:  {"dc", "http://purl.org/dc/elements/1.1/", []string{"purl.org/dc/elements/1.0"}},
+	DublinCore:  {"dc", "http://purl.org/dc/elements/1.1/", []string{"purl.org/dc/elements/1.0", "purl.org/metadata/dublin_core"}},
 	DCTerms:     {"dcterms", "http://purl.org/dc/terms/", nil},
 	Syndication: {"sy", "http://purl.org/rss/1.0/modules/syndication/", []string{"purl.org/rss/modules/syndication"}},
 	ModLink:     {"l", "http://purl.org/rss/1.0/modules/link/", nil},
@@ -59,6 +65,13 @@ var spaces = [count]struct {
 	Slash:       {"slash", "http://purl.org/rss/1.0/modules/slash/", nil},
 	WFW:         {"wfw", "http://wellformedweb.org/CommentAPI/", nil},
 	Threading:   {"thr", "http://purl.org/syndication/thread/1.0", nil},
+
+	Sitemap:      {"", "http://www.sitemaps.org/schemas/sitemap/0.9", nil},
+	Sitemap084:   {"", "http://www.google.com/schemas/sitemap/0.84", nil},
+	SitemapImage: {"image", "http://www.google.com/schemas/sitemap-image/1.1", nil},
+	SitemapNews:  {"news", "http://www.google.com/schemas/sitemap-news/0.9", nil},
+	SitemapVideo: {"video", "http://www.google.com/schemas/sitemap-video/1.1", nil},
+	OCS:          {"ocs", "http://purl.org/ocs/directory/0.5/#", []string{"InternetAlchemy.org/ocs/directory", "alchemy.openjava.org/ocs/directory", "alchemy.openjava.org/ocs/ocs-syntax"}},
 }
 
 // URI returns the namespace's proper spelling.

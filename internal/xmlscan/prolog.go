@@ -29,7 +29,7 @@ func (s *Scanner) findRoot() bool {
 		case bytes.EqualFold(name, []byte("html")):
 			s.doc.Fail(feed.ErrHTML)
 			return false
-		case len(name) > 0 && (!markup.IsElement(name) || string(name) == "header"): // ScrutariData has a <header>
+		case len(name) > 0 && (!markup.IsElement(name) || string(name) == "header" || string(name) == "base"): // Scrutari's roots
 			s.doc.Decode("")
 			if s.doc.Need(2) && s.readStartTag() {
 				return true

@@ -1,0 +1,48 @@
+package changes
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/markup"
+	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/schema"
+	"github.com/sheaf-feeds/sheaf/internal/stream"
+	"github.com/sheaf-feeds/sheaf/internal/xmlread"
+)
+
+// Detect returns the format if r is at its root, and otherwise "".
+func Detect(r *xmlread.Reader) feed.Format {
+	if schema.SameName(r.Name.Local, root.Name) {
+		return feed.WeblogChanges
+	}
+	return ""
+}
+
+// Read reads the document whose root r is at.
+func Read(r *xmlread.Reader, out *stream.Stream) {
+	r.Adopt(ns.None)
+	now := r.ParseDate(r.Attr(updated))
+	out.Head().Updated = now
+	for kind := range r.Children(root) {
+		if kind == weblog {
+			out.Entry(&feed.Entry{
+				Title: markup.Plain(r.Attr(name)), Link: r.AttrURL(url), Feed: r.AttrURL(rssURL), Updated: readWhen(r, now),
+			})
+		}
+	}
+}
+
+func readWhen(r *xmlread.Reader, now time.Time) time.Time {
+	text := r.Attr(when)
+	if text == "" || now.IsZero() {
+		return time.Time{}
+	}
+	seconds, err := strconv.ParseUint(text, 10, 32)
+	if err != nil {
+		r.BadValue(text, "a number of seconds")
+		return time.Time{}
+	}
+	return now.Add(-time.Duration(seconds) * time.Second)
+}

@@ -1,0 +1,320 @@
+package scrutari
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/markup"
+	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/schema"
+	"github.com/sheaf-feeds/sheaf/internal/stream"
+	"github.com/sheaf-feeds/sheaf/internal/xmlread"
+)
+
+// maxRepeated bounds, in bytes, what many fiches repeat: a name, a corpus's
+// address, and all the labels of one keyword together.
+const maxRepeated = 4096
+
+// Detect returns the kind of Scrutari file whose root r is at, or "".
+func Detect(r *xmlread.Reader) feed.Format {
+	switch local := r.Name.Local; {
+	case schema.SameName(local, base.Name):
+		return feed.ScrutariData
+	case schema.SameName(local, header.Name), schema.SameName(local, info.Name):
+		return feed.ScrutariHeader
+	}
+	return ""
+}
+
+// Read reads the document whose root r is at. The entries of a data file are
+// sent at its end, since their keywords may come last.
+func Read(r *xmlread.Reader, out *stream.Stream) {
+	r.Adopt(ns.None)
+	rootName, found := string(r.Name.Written), false
+	if Detect(r) == feed.ScrutariHeader {
+		found = readHeader(r, out.Head())
+	} else {
+		p := newReader(r)
+		if found = p.readBase(); found {
+			p.send(out)
+		}
+	}
+	if !found && !r.Cut {
+		r.Refuse(fmt.Sprintf("its root element is <%s>, with nothing of ScrutariData in it", rootName))
+	}
+}
+
+type reader struct {
+	*xmlread.Reader
+	catalogue feed.Catalogue
+	icon      string
+	records   []*record
+	// corpora and thesauri find, by name, what the indexations refer to.
+	corpora  map[string]*corpusIndex
+	thesauri map[string]*thesaurusIndex
+	groups   []group
+}
+
+func newReader(r *xmlread.Reader) *reader {
+	return &reader{Reader: r, corpora: map[string]*corpusIndex{}, thesauri: map[string]*thesaurusIndex{}}
+}
+
+func (p *reader) readBase() (found bool) {
+	for kind := range p.Children(base) {
+		switch kind {
+		case baseMetadata:
+			p.readBaseMetadata(&p.catalogue)
+		case corpus:
+			p.readCorpus()
+		case thesaurus:
+			p.readThesaurus()
+		case indexationGroup:
+			p.readGroup()
+		}
+		found = found || kind != nil
+	}
+	return found
+}
+
+func (p *reader) readBaseMetadata(c *feed.Catalogue) {
+	var attrs attributes
+	for kind := range p.Children(baseMetadata) {
+		switch kind {
+		case authority, authorityUUID:
+			xmlread.First(&c.Authority, p.short(p.Literal()))
+		case baseName:
+			xmlread.First(&c.Name, p.short(p.Literal()))
+		case baseIcon:
+			xmlread.First(&p.icon, p.URL())
+		case shortTitle:
+			c.Title = p.appendLabels(c.Title, kind)
+		case longTitle:
+			c.LongTitle = p.appendLabels(c.LongTitle, kind)
+		case langsUI:
+			c.Languages = p.appendTexts(c.Languages, kind)
+		case attr:
+			p.readAttribute(&attrs)
+		}
+	}
+	c.Attributes = append(c.Attributes, attrs.list...)
+}
+
+// readCorpus merges a corpus with any earlier one of its name; so does readThesaurus.
+func (p *reader) readCorpus() {
+	name := p.short(p.Attr(corpusName))
+	in := p.corpora[name]
+	if in == nil {
+		in = &corpusIndex{place: len(p.catalogue.Corpora), records: map[string]*record{}}
+		p.corpora[name] = in
+		p.catalogue.Corpora = append(p.catalogue.Corpora, feed.Corpus{Name: name})
+	}
+	for kind := range p.Children(corpus) {
+		switch kind {
+		case corpusMetadata:
+			p.readCorpusMetadata(&p.catalogue.Corpora[in.place])
+		case fiche:
+			rec := p.readFiche(name)
+			if p.Cut {
+				return
+			}
+			p.records = append(p.records, rec)
+			if in.records[rec.ID] == nil {
+				in.records[rec.ID] = rec
+			}
+		}
+	}
+}
+
+func (p *reader) readCorpusMetadata(c *feed.Corpus) {
+	for kind := range p.Children(corpusMetadata) {
+		switch kind {
+		case corpusTitle:
+			c.Title = p.appendLabels(c.Title, kind)
+		case ficheTitle:
+			c.FicheTitle = p.appendLabels(c.FicheTitle, kind)
+		case corpusIcon:
+			xmlread.First(&c.Icon, p.URL())
+		case hrefParent:
+			xmlread.First(&c.Base, p.short(p.URL()))
+		case complementTitle:
+			c.Complements = append(c.Complements, p.appendLabels(nil, kind))
+		}
+	}
+}
+
+func (p *reader) readFiche(corpus string) *record {
+	rec := &record{Fiche: feed.Fiche{Corpus: corpus, ID: p.Attr(ficheID)}, base: p.Base()}
+	var attrs attributes
+	for kind := range p.Children(fiche) {
+		switch kind {
+		case titre:
+			xmlread.First(&rec.title, p.Literal())
+		case soustitre:
+			xmlread.First(&rec.summary, markup.Escape(p.Literal()))
+		case href:
+			xmlread.First(&rec.href, p.Literal())
+		case lang:
+			xmlread.First(&rec.language, p.Literal())
+		case date:
+			if rec.published.IsZero() {
+				rec.published, rec.Date = p.readDate()
+			}
+		case ficheIcon:
+			xmlread.First(&rec.Icon, p.URL())
+		case complement:
+			rec.Complements = append(rec.Complements, p.Literal())
+		case attr:
+			p.readAttribute(&attrs)
+		case geoloc:
+			xmlread.First(&rec.Place, p.readPlace())
+		}
+	}
+	rec.Attributes = attrs.list
+	return rec
+}
+
+// readDate returns a date, and its spelling to the precision that was given.
+func (p *reader) readDate() (time.Time, string) {
+	text := p.Literal()
+	t := p.ParseDate(text)
+	if t.IsZero() {
+		return t, ""
+	}
+	if day := t.Format(time.DateOnly); !strings.HasPrefix(day, text) {
+		return t, day
+	}
+	return t, text
+}
+
+func (p *reader) readPlace() *feed.Place {
+	latitude, longitude := math.NaN(), math.NaN()
+	for kind := range p.Children(geoloc) {
+		switch kind {
+		case lat:
+			latitude = p.readDegrees(90)
+		case lon:
+			longitude = p.readDegrees(180)
+		}
+	}
+	if math.IsNaN(latitude) || math.IsNaN(longitude) {
+		return nil
+	}
+	return &feed.Place{Latitude: latitude, Longitude: longitude}
+}
+
+func (p *reader) readDegrees(limit float64) float64 {
+	text := p.Literal()
+	degrees, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if err == nil && math.Abs(degrees) <= limit {
+		return degrees
+	}
+	if text != "" {
+		p.BadValue(text, fmt.Sprintf("a number of degrees from %g to %g", -limit, limit))
+	}
+	return math.NaN()
+}
+
+// attributes merges the values of one name: exporters repeat attr for each.
+type attributes struct {
+	list   []feed.Attribute
+	places map[string]int
+}
+
+func (p *reader) readAttribute(a *attributes) {
+	name := p.Attr(attrSpace) + ":" + p.Attr(attrKey)
+	i, seen := a.places[name]
+	if !seen {
+		if a.places == nil {
+			a.places = map[string]int{}
+		}
+		i, a.places[name] = len(a.list), len(a.list)
+		a.list = append(a.list, feed.Attribute{Name: name})
+	}
+	a.list[i].Values = p.appendTexts(a.list[i].Values, attr)
+}
+
+func (p *reader) readThesaurus() {
+	name := p.short(p.Attr(thesaurusName))
+	in := p.thesauri[name]
+	if in == nil {
+		in = &thesaurusIndex{place: len(p.catalogue.Thesauri), keywords: map[string]int{}}
+		p.thesauri[name] = in
+		p.catalogue.Thesauri = append(p.catalogue.Thesauri, feed.Thesaurus{Name: name})
+	}
+	t := &p.catalogue.Thesauri[in.place]
+	for kind := range p.Children(thesaurus) {
+		switch kind {
+		case thesaurusMetadata:
+			for kind := range p.Children(thesaurusMetadata) {
+				if kind == thesaurusTitle {
+					t.Title = p.appendLabels(t.Title, kind)
+				}
+			}
+		case motcle:
+			id := p.Attr(motcleID)
+			i, seen := in.keywords[id]
+			if !seen {
+				i, in.keywords[id] = len(t.Keywords), len(t.Keywords)
+				t.Keywords = append(t.Keywords, feed.Keyword{ID: id})
+			}
+			t.Keywords[i].Labels = p.appendLabels(t.Keywords[i].Labels, kind)
+		}
+	}
+}
+
+func (p *reader) appendLabels(labels feed.Labels, parent *schema.Element) feed.Labels {
+	size := 0
+	for _, l := range labels {
+		size += len(l.Language) + len(l.Text)
+	}
+	for kind := range p.Children(parent) {
+		if kind != lib {
+			continue
+		}
+		l := feed.Label{Language: p.Attr(xmlread.Lang), Text: p.Literal()}
+		if size += len(l.Language) + len(l.Text); size > maxRepeated {
+			p.Report(feed.BadValue, "the labels of one name are over %d bytes long; this one is left out", maxRepeated)
+		} else if l.Text != "" {
+			labels = append(labels, l)
+		}
+	}
+	return labels
+}
+
+func (p *reader) appendTexts(texts []string, parent *schema.Element) []string {
+	for kind := range p.Children(parent) {
+		if kind == nil {
+			continue
+		}
+		if text := p.Literal(); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// short returns a value that every fiche will repeat, or "" if it is too long for that.
+func (p *reader) short(value string) string {
+	if len(value) > maxRepeated {
+		p.BadValue(value, fmt.Sprintf("under %d bytes long", maxRepeated))
+		return ""
+	}
+	return value
+}
+
+func (p *reader) readGroup() {
+	g := group{corpus: p.Attr(corpusPath), thesaurus: p.Attr(thesaurusPath)}
+	for kind := range p.Children(indexationGroup) {
+		if kind == indexation {
+			g.links = append(g.links, link{
+				fiche: p.Attr(ficheID), keyword: p.Attr(motcleID), weight: cmp.Or(p.ParseInt(p.Attr(poids)), 1), at: p.Position(),
+			})
+		}
+	}
+	p.groups = append(p.groups, g)
+}
