@@ -167,10 +167,44 @@ func endsValue(w []byte, i int, last bool) outcome {
 
 const unclosedQuote = "has no closing quote"
 
+// maxQuoted is how far to look for a value's real closing quote.
+const maxQuoted = 2048
+
+// endAfterHTML finds the closing quote of a value that starts at from and has
+// HTML tags pasted in it, with quotes of their own, on one line.
+func endAfterHTML(w []byte, from int, last bool) (end int, found outcome) {
+	inTag := false
+	for i := from; i < min(len(w), from+maxQuoted); i++ {
+		switch c := w[i]; {
+		case c == '\n', c == '<' && inTag, c == '>' && !inTag:
+			return 0, notTag
+		case c == '<', c == '>':
+			inTag = !inTag
+		case c == w[from-1] && !inTag:
+			if found := endsValue(w, i+1, last); found != notTag {
+				return i, found
+			}
+		}
+	}
+	if !last && len(w) < from+maxQuoted {
+		return 0, needMore
+	}
+	return 0, notTag
+}
+
 // mendQuotes handles a value whose apparent closing quote is not followed by
 // what should follow one. Either the real one is missing, or this one is text.
 func mendQuotes(w []byte, a attrSpan, last bool) (attrSpan, int) {
 	value := w[a.value:a.valueEnd]
+	if bytes.IndexByte(value, '<') >= 0 {
+		switch end, found := endAfterHTML(w, a.value, last); found {
+		case isStartTag:
+			a.valueEnd, a.fault = end, "holds HTML that is not escaped"
+			return a, end + 1
+		case needMore:
+			return a, -1
+		}
+	}
 	if bytes.HasSuffix(value, []byte("=")) && !input.IsSpace(w[min(a.valueEnd+1, len(w)-1)]) { // the quote opens a later value
 		if cut, end := cutAtTagEnd(w, a, a.valueEnd); end >= 0 {
 			return cut, end
@@ -185,7 +219,6 @@ func mendQuotes(w []byte, a attrSpan, last bool) (attrSpan, int) {
 			return cut, end
 		}
 	}
-	const maxQuoted = 2048
 	quote := w[a.valueEnd]
 	for i := a.valueEnd + 1; i < a.valueEnd+maxQuoted; i++ {
 		if i == len(w) {
