@@ -28,12 +28,31 @@ type Record[T any] struct {
 
 // A Field ties one attribute, the text or one kind of child to a part of a T.
 type Field[T any] struct {
-	attr  *schema.Attr
-	child schema.Child
-	text  schema.Type
+	attr   *schema.Attr
+	child  schema.Child
+	text   schema.Type
+	facets schema.Facets // of the text
 	// read returns false, having read nothing, if there is no room for the value.
 	read  func(*xmlread.Reader, *T) bool
 	write func(Writer, *T)
+}
+
+// Only confines a child to some places of a feed.
+func (f Field[T]) Only(p schema.Place) Field[T] {
+	f.child.Place = p
+	return f
+}
+
+// Required makes a child one that must be there.
+func (f Field[T]) Required() Field[T] {
+	f.child.Required = true
+	return f
+}
+
+// Repeating lets a child repeat although the field holds only the first.
+func (f Field[T]) Repeating() Field[T] {
+	f.child.Repeats = true
+	return f
 }
 
 // NewRecord declares an element. It has either text or children, not both.
@@ -46,7 +65,7 @@ func NewRecord[T any](space ns.Space, name string, fields ...Field[T]) *Record[T
 		case f.child.Element != nil:
 			rec.Children, rec.children = append(rec.Children, f.child), append(rec.children, f)
 		case f.text != schema.Empty:
-			rec.Type, rec.text = f.text, &f
+			rec.Type, rec.Facets, rec.text = f.text, f.facets, &f
 		default:
 			rec.rest = &f
 		}

@@ -8,12 +8,12 @@ import (
 
 // Attr ties an optional attribute to the part of a T that at returns.
 func Attr[T any, V comparable](name string, v Value[V], at func(*T) *V) Field[T] {
-	return attr(&schema.Attr{Name: name, Type: v.kind}, v, at)
+	return attr(&schema.Attr{Name: name, Type: v.kind, Facets: v.facets}, v, at)
 }
 
 // RequiredAttr ties an attribute that must be there. It is written even when it is 0.
 func RequiredAttr[T any, V comparable](name string, v Value[V], at func(*T) *V) Field[T] {
-	return attr(&schema.Attr{Name: name, Type: v.kind, Required: true}, v, at)
+	return attr(&schema.Attr{Name: name, Type: v.kind, Facets: v.facets, Required: true}, v, at)
 }
 
 func attr[T any, V comparable](kind *schema.Attr, v Value[V], at func(*T) *V) Field[T] {
@@ -38,7 +38,7 @@ func attr[T any, V comparable](kind *schema.Attr, v Value[V], at func(*T) *V) Fi
 // Text ties the element's text.
 func Text[T any, V comparable](v Value[V], at func(*T) *V) Field[T] {
 	return Field[T]{
-		text: v.kind,
+		text: v.kind, facets: v.facets,
 		read: func(r *xmlread.Reader, t *T) bool {
 			switch v.kind {
 			case schema.URL:
@@ -132,7 +132,7 @@ func Embed[T, U any](fields []Field[U], at func(*T) *U) []Field[T] {
 	outer := make([]Field[T], len(fields))
 	for i, f := range fields {
 		outer[i] = Field[T]{
-			attr: f.attr, child: f.child, text: f.text,
+			attr: f.attr, child: f.child, text: f.text, facets: f.facets,
 			read:  func(r *xmlread.Reader, t *T) bool { return f.read(r, at(t)) },
 			write: func(w Writer, t *T) { f.write(w, at(t)) },
 		}

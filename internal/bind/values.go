@@ -13,6 +13,7 @@ import (
 // A Value is a type of text that is held in a V.
 type Value[V any] struct {
 	kind   schema.Type
+	facets schema.Facets
 	parse  func(*xmlread.Reader, string) V
 	format func(V) string
 }
@@ -29,20 +30,30 @@ var (
 	W3CDate    = dateIn(schema.W3CDate, time.RFC3339)
 	RFC822Date = dateIn(schema.RFC822Date, time.RFC1123Z)
 
-	Int     = Value[int]{schema.Integer, (*xmlread.Reader).ParseInt, strconv.Itoa}
-	Int64   = Value[int64]{schema.Integer, (*xmlread.Reader).ParseInt64, func(n int64) string { return strconv.FormatInt(n, 10) }}
-	Float   = Value[float64]{schema.Decimal, (*xmlread.Reader).ParseFloat, func(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }}
-	Bool    = Value[bool]{schema.Boolean, parseBool, strconv.FormatBool}
-	Seconds = Value[int]{schema.Duration, parseSeconds, strconv.Itoa}
+	Int     = newValue(schema.Integer, (*xmlread.Reader).ParseInt, strconv.Itoa)
+	Int64   = newValue(schema.Integer, (*xmlread.Reader).ParseInt64, func(n int64) string { return strconv.FormatInt(n, 10) })
+	Float   = newValue(schema.Decimal, (*xmlread.Reader).ParseFloat, func(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) })
+	Bool    = newValue(schema.Boolean, parseBool, strconv.FormatBool)
+	Seconds = newValue(schema.Duration, parseSeconds, strconv.Itoa)
 )
+
+// Where returns v narrowed by facets.
+func (v Value[V]) Where(f schema.Facets) Value[V] {
+	v.facets = f
+	return v
+}
+
+func newValue[V any](kind schema.Type, parse func(*xmlread.Reader, string) V, format func(V) string) Value[V] {
+	return Value[V]{kind: kind, parse: parse, format: format}
+}
 
 // StringOf returns a type of text that is kept as it is.
 func StringOf(kind schema.Type) Value[string] {
-	return Value[string]{kind, func(_ *xmlread.Reader, s string) string { return s }, func(s string) string { return s }}
+	return newValue(kind, func(_ *xmlread.Reader, s string) string { return s }, func(s string) string { return s })
 }
 
 func dateIn(kind schema.Type, layout string) Value[time.Time] {
-	return Value[time.Time]{kind, (*xmlread.Reader).ParseDate, func(t time.Time) string { return t.UTC().Format(layout) }}
+	return newValue(kind, (*xmlread.Reader).ParseDate, func(t time.Time) string { return t.UTC().Format(layout) })
 }
 
 func parseBool(_ *xmlread.Reader, s string) bool {

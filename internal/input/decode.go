@@ -9,6 +9,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 )
@@ -51,7 +54,14 @@ func (d *Doc) use(label string, inASCII bool) {
 			d.Report(feed.UnknownCharset, d.Offset(), "the character set %q is unknown; read as UTF-8", label)
 		case inASCII && strings.HasPrefix(name, "utf-16"):
 			d.Report(feed.WrongCharset, d.Offset(), "the declaration says %q but is itself not in UTF-16; read as UTF-8", label)
+		case d.Strict && (strings.EqualFold(label, "us-ascii") || strings.EqualFold(label, "ascii")):
+			d.Encoding = "us-ascii"
+			d.reread(func(r io.Reader) io.Reader { return transform.NewReader(r, runes.Map(onlyASCII)) })
+			return
 		case name != UTF8:
+			if d.Strict && strings.EqualFold(label, "iso-8859-1") {
+				enc = charmap.ISO8859_1
+			}
 			d.Encoding = name
 			d.reread(func(r io.Reader) io.Reader { return enc.NewDecoder().Reader(r) })
 			return
@@ -59,6 +69,13 @@ func (d *Doc) use(label string, inASCII bool) {
 	}
 	d.end = d.pos
 	d.clean()
+}
+
+func onlyASCII(r rune) rune {
+	if r >= utf8.RuneSelf {
+		return utf8.RuneError
+	}
+	return r
 }
 
 const replacement = "\uFFFD"

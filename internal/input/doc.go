@@ -23,6 +23,9 @@ type Options struct {
 	// Charset is the label from outside the document, such as an HTTP header's.
 	Charset string
 	Limits  feed.Limits
+	// Strict is for validation. It takes labels and character references at their
+	// word, where browsers would not, and reports faults that need no repair.
+	Strict bool
 }
 
 // A Doc is a document being read.

@@ -30,6 +30,11 @@ const (
 	Slash
 	WFW
 	Threading
+	Admin
+	Trackback
+	CreativeCommons
+	BlogChannel
+	Geo
 	Sitemap
 	Sitemap084
 	SitemapImage
@@ -65,6 +70,12 @@ var spaces = [count]struct {
 	Slash:       {"slash", "http://purl.org/rss/1.0/modules/slash/", nil},
 	WFW:         {"wfw", "http://wellformedweb.org/CommentAPI/", nil},
 	Threading:   {"thr", "http://purl.org/syndication/thread/1.0", nil},
+
+	Admin:           {"admin", "http://webns.net/mvcb/", nil},
+	Trackback:       {"trackback", "http://madskills.com/public/xml/rss/module/trackback/", nil},
+	CreativeCommons: {"creativeCommons", "http://backend.userland.com/creativeCommonsRssModule", nil},
+	BlogChannel:     {"blogChannel", "http://backend.userland.com/blogChannelModule", nil},
+	Geo:             {"geo", "http://www.w3.org/2003/01/geo/wgs84_pos#", nil},
 
 	Sitemap:      {"", "http://www.sitemaps.org/schemas/sitemap/0.9", nil},
 	Sitemap084:   {"", "http://www.google.com/schemas/sitemap/0.84", nil},

@@ -17,6 +17,7 @@ type Element struct {
 	Type     Type
 	Attrs    []*Attr
 	Children []Child
+	Facets
 }
 
 // An Attr is one kind of attribute.
@@ -25,12 +26,14 @@ type Attr struct {
 	Name     string
 	Type     Type
 	Required bool
+	Facets
 }
 
 // A Child is an element's place in its parent.
 type Child struct {
 	*Element
 	Required, Repeats bool
+	Place             Place
 }
 
 // Once makes e a child that must appear exactly once.
@@ -94,6 +97,12 @@ const (
 	Boolean
 	// Duration is seconds, MM:SS or HH:MM:SS.
 	Duration
+	// Contact is RSS's email address, which may come with a name.
+	Contact
+	// PlayTime is a moment in a recording: seconds or H:MM:SS, with any fraction.
+	PlayTime
+	// Integers are separated by commas.
+	Integers
 )
 
 // Leaf returns an element that holds only text.

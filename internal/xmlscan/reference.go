@@ -106,7 +106,10 @@ func (s *Scanner) appendCharRef(dst, ref []byte, code rune, n int, at int64) ([]
 	if ref[2] == 'X' {
 		s.doc.Report(feed.BadCharacterRef, at, "%s needs a small x", ref[:n])
 	}
-	return utf8.AppendRune(dst, markup.Intended(code)), n
+	if !s.doc.Strict {
+		code = markup.Intended(code)
+	}
+	return utf8.AppendRune(dst, code), n
 }
 
 func (s *Scanner) appendEntity(dst, ref []byte, e entity, at int64) []byte {

@@ -20,6 +20,9 @@ func (s *Scanner) readText() bool {
 		} else if n = s.doc.Index(n, "<"); n < 0 || !s.doc.Need(n+2) {
 			return false
 		}
+		if s.doc.Strict {
+			s.reportSectionEnd(s.doc.Window()[:n])
+		}
 		s.Text = s.appendDecoded(s.Text, s.doc.Window()[:n], s.doc.Offset())
 	}
 	if len(s.Text) > s.doc.Limits.Token {
@@ -27,6 +30,13 @@ func (s *Scanner) readText() bool {
 	}
 	s.doc.Advance(n)
 	return s.doc.Err() == nil
+}
+
+// reportSectionEnd reports "]]>" in the text at the window's start.
+func (s *Scanner) reportSectionEnd(text []byte) {
+	if i := bytes.Index(text, []byte("]]>")); i >= 0 {
+		s.doc.Report(feed.BadMarkup, s.doc.Offset()+int64(i), `"]]>" ends no CDATA section; write it as ]]&gt;`)
+	}
 }
 
 func (s *Scanner) bareLessThan() {
