@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -18,6 +17,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
 	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/web"
 )
 
 type serveCmd struct {
@@ -34,6 +34,7 @@ type serveCmd struct {
 	Lease      time.Duration `env:"SHEAF_LEASE" default:"15s" placeholder:"TIME" help:"How long a node that has died keeps its sources (default: ${default})."`
 	Language   string        `env:"SHEAF_LANGUAGE" placeholder:"TAG" help:"Language of entries that declare none, for search (default: en)."`
 	LogLevel   slog.Level    `env:"SHEAF_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"debug, info, warn or error."`
+	webFlags
 }
 
 // A netRange is a range of addresses, or a single one.
@@ -71,7 +72,7 @@ func (c *serveCmd) Validate() error {
 func isSet(u *url.URL) bool { return u != nil && *u != url.URL{} }
 
 func (c *serveCmd) Run(ctx context.Context, con *console) error {
-	log := slog.New(slog.NewTextHandler(con.err, &slog.HandlerOptions{Level: c.LogLevel}))
+	log := c.newLog(con)
 	plans, err := sourcePlans(con, c.Sources, store.Reach{Archive: c.Archive})
 	if err != nil {
 		return err
@@ -89,7 +90,8 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 
 	client := c.newClient()
 	defer client.Close()
-	operator, err := app.New(db, client).Operator(ctx)
+	a := app.New(db, client)
+	operator, err := firstAccount(ctx, a)
 	if err != nil {
 		return err
 	}
@@ -104,8 +106,10 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 	defer stop()
 	background.Go(func() { harvester.Run(ctx) })
 
-	log.Info("listening", "url", "http://"+listener.Addr().String())
-	return serveHealth(ctx, listener, db)
+	if err := c.welcome(ctx, con, log, listener, operator); err != nil {
+		return err
+	}
+	return web.Serve(ctx, listener, web.New(c.newSite(a, log)), log)
 }
 
 func (c *serveCmd) newClient() *fetch.Client {
@@ -117,22 +121,4 @@ func (c *serveCmd) newClient() *fetch.Client {
 		options.Proxy = c.Proxy
 	}
 	return fetch.New(options)
-}
-
-// serveHealth answers /healthcheck until ctx ends.
-func serveHealth(ctx context.Context, listener net.Listener, db *store.Store) error {
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET /healthcheck", func(w http.ResponseWriter, r *http.Request) {
-		if err := db.Ping(r.Context()); err != nil {
-			http.Error(w, "the database is unavailable", http.StatusServiceUnavailable)
-			return
-		}
-		fmt.Fprint(w, "OK")
-	})
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
-	context.AfterFunc(ctx, func() { server.Close() })
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/sheaf-feeds/sheaf/internal/web/miniflux"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
@@ -15,6 +16,7 @@ func New(s *site.Site) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /healthcheck", healthcheck(s))
 	mux.Handle("GET "+enterPath, enter(s))
+	mux.Handle("/v1/", miniflux.New(s))
 	mux.Handle("/", sameOrigin(http.NotFoundHandler()))
 	return underSubPath(s, compressed(guarded(s, mux)))
 }

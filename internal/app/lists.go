@@ -1,0 +1,89 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/sheaf-feeds/sheaf"
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+// maxListed is the most feeds in one import.
+const maxListed = 100_000
+
+// An ImportReport says what became of the feeds in a list.
+type ImportReport struct {
+	Added, Existing int
+	// Refused says why each of the others was passed over.
+	Refused []error
+}
+
+// ImportList subscribes to the feeds of an OPML or OCS document, in its folders.
+// They are fetched at once, but it does not wait for that.
+func (u *User) ImportList(ctx context.Context, r io.Reader) (report ImportReport, err error) {
+	plans, err := readList(r)
+	if err != nil {
+		return report, err
+	}
+	// A commit for each part lets other writes in between.
+	for part := range slices.Chunk(plans, 1000) {
+		results, err := u.SubscribeAll(ctx, part)
+		if err != nil {
+			return report, err
+		}
+		for i, result := range results {
+			switch {
+			case result.Err != nil:
+				report.Refused = append(report.Refused, fmt.Errorf("%.200s: %w", fetch.Redact(part[i].URL), result.Err))
+			case result.Existed:
+				report.Existing++
+			default:
+				report.Added++
+			}
+		}
+	}
+	return report, nil
+}
+
+func readList(r io.Reader) (plans []store.Plan, err error) {
+	var format feed.Format
+	var last *feed.Entry
+	for event, err := range sheaf.Events(r) {
+		if err != nil {
+			return nil, fault.Invalid.Errorf("the list cannot be read: %w", err)
+		}
+		switch event := event.(type) {
+		case *feed.Head:
+			if format = event.Format; format != feed.OPML && format != feed.OCS {
+				return nil, fault.Invalid.Errorf("this is %s, and not a list of feeds in OPML or OCS", format)
+			}
+		case *feed.Entry:
+			if event.Feed != "" && !(format == feed.OCS && sameChannel(last, event)) {
+				plans, last = append(plans, planOf(event, format)), event
+			}
+			if len(plans) > maxListed {
+				return nil, fault.Invalid.Errorf("a list may have at most %d feeds", maxListed)
+			}
+		}
+	}
+	return plans, nil
+}
+
+// sameChannel is true of the formats in which an OCS directory offers one channel.
+func sameChannel(a, b *feed.Entry) bool { return a != nil && a.Title == b.Title && a.Link == b.Link }
+
+func planOf(listed *feed.Entry, format feed.Format) store.Plan {
+	plan := store.Plan{Origin: store.Origin{URL: listed.Feed}, Settings: store.Settings{OwnSiteURL: listed.Link}}
+	if listed.Title != listed.Feed { // which is what exporters write for want of one
+		plan.OwnTitle = listed.Title
+	}
+	if format == feed.OPML && len(listed.Categories) > 0 { // those of OCS are subjects
+		plan.Folder.Title = listed.Categories[0].Term
+	}
+	return plan
+}

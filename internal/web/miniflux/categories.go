@@ -1,0 +1,92 @@
+package miniflux
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+type category struct {
+	ID           int64  `json:"id"`
+	Title        string `json:"title"`
+	UserID       int64  `json:"user_id"`
+	HideGlobally bool   `json:"hide_globally"`
+	// These are set when counts are asked for.
+	FeedCount   *int `json:"feed_count,omitempty"`
+	TotalUnread *int `json:"total_unread,omitempty"`
+}
+
+func (v view) category(f *store.Folder) category {
+	return category{ID: f.ID, Title: f.Title, UserID: v.account, HideGlobally: f.Muted}
+}
+
+func listCategories(c *call) error {
+	folders, err := c.user.Folders(c.ctx)
+	if err != nil {
+		return err
+	}
+	categories := each(folders, c.view().category)
+	if c.isSet("counts") {
+		subs, err := c.user.Subscriptions(c.ctx, store.Scope{})
+		if err != nil {
+			return err
+		}
+		feeds, unread := map[int64]int{}, map[int64]int{}
+		for i := range subs {
+			feeds[subs[i].Folder.ID]++
+			unread[subs[i].Folder.ID] += subs[i].Unread
+		}
+		for i, folder := range folders {
+			categories[i].FeedCount, categories[i].TotalUnread = new(feeds[folder.ID]), new(unread[folder.ID])
+		}
+	}
+	return c.reply(http.StatusOK, categories)
+}
+
+type categoryChange struct {
+	Title        *string `json:"title"`
+	HideGlobally *bool   `json:"hide_globally"`
+}
+
+func (change categoryChange) appliedTo(f store.Folder) store.Folder {
+	store.Assign(&f.Title, change.Title)
+	store.Assign(&f.Muted, change.HideGlobally)
+	return f
+}
+
+func createCategory(c *call) error {
+	var body categoryChange
+	if err := c.decode(&body); err != nil {
+		return err
+	}
+	folder, err := c.user.CreateFolder(c.ctx, body.appliedTo(store.Folder{}))
+	if err != nil {
+		return ifTaken(err, "category")
+	}
+	return c.reply(http.StatusCreated, c.view().category(&folder))
+}
+
+func updateCategory(c *call) error {
+	id, err := c.id("category")
+	if err != nil {
+		return err
+	}
+	var body categoryChange
+	folder, err := c.user.Folder(c.ctx, id)
+	if err := cmp.Or(err, c.decode(&body)); err != nil {
+		return err
+	}
+	if folder, err = c.user.UpdateFolder(c.ctx, body.appliedTo(folder)); err != nil {
+		return ifTaken(err, "category")
+	}
+	return c.reply(http.StatusCreated, c.view().category(&folder))
+}
+
+func deleteCategory(c *call) error {
+	id, err := c.id("category")
+	if err != nil {
+		return err
+	}
+	return c.done(c.user.DeleteFolder(c.ctx, id))
+}
