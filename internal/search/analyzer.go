@@ -181,7 +181,8 @@ func (a *Analyzer) appendUnknown(unknown, words []word) []word {
 func (a *Analyzer) labels(doc *Document) Labels {
 	var names []string
 	for _, k := range doc.Keywords {
-		if name := strings.Join(strings.Fields(k.Name), " "); name != "" {
+		name := strings.Join(strings.Fields(k.Name), " ")
+		if name != "" && !slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) }) {
 			names = append(names, name)
 		}
 	}
@@ -189,7 +190,7 @@ func (a *Analyzer) labels(doc *Document) Labels {
 	return Labels{
 		Site:     site(doc.Link),
 		Language: a.LanguageOf(doc.Language),
-		Keywords: strings.Join(slices.Compact(names), "\n"),
+		Keywords: strings.Join(names, "\n"),
 	}
 }
 

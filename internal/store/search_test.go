@@ -160,7 +160,7 @@ func TestSearchFiltersOrdersAndCounts(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, config store.Config) {
 		s, l := shelve(t, config,
 			store.Content{GUID: "old", Title: "Water", Keywords: []string{"Wells"}, Link: "https://a.example.org/1", Published: onDay(2019, 1, 1)},
-			store.Content{GUID: "mid", Title: "Notes", HTML: "Clean <b>waters</b> &amp; more", Keywords: []string{"wells", "health"}, Link: "https://a.example.org/2", Published: onDay(2024, 1, 1)},
+			store.Content{GUID: "mid", Title: "Notes", HTML: "Clean <b>waters</b> &amp; more", Keywords: []string{"wells", "health", "WELLS"}, Link: "https://a.example.org/2", Published: onDay(2024, 1, 1)},
 		)
 		const otherURL = "https://example.net/feed"
 		other := storetest.Subscribe(t, l, otherURL, "Other")
