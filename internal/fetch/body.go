@@ -61,7 +61,7 @@ func (c *call) Read(p []byte) (int, error) {
 	c.timer.Reset(c.left)
 	n, err := c.wire.Read(p)
 	c.stopTimer(n)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = c.explain(err)
 	}
 	return n, err
@@ -112,7 +112,7 @@ func (b *body) Read(p []byte) (n int, err error) {
 
 func (b *body) fail(err error) {
 	b.err = err
-	if err == nil || err == io.EOF { //nolint:errorlint // a reader's end is never wrapped
+	if err == nil || errors.Is(err, io.EOF) {
 		return
 	}
 	if _, explained := errors.AsType[*failure](err); !explained {

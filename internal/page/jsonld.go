@@ -16,97 +16,77 @@ type linkedData struct {
 	isArticle                              bool
 }
 
-// A thing is a schema.org object, or a string that stands for one.
-type thing struct {
-	text        string
-	ID          string `json:"@id"`
-	Type        things `json:"@type"`
-	Graph       things `json:"@graph"`
-	Name        string `json:"name"`
-	URL         string `json:"url"`
-	Headline    string `json:"headline"`
-	Description string `json:"description"`
-	Published   string `json:"datePublished"`
-	Modified    string `json:"dateModified"`
-	Language    things `json:"inLanguage"`
-	Authors     things `json:"author"`
-	Keywords    things `json:"keywords"`
-	Images      things `json:"image"`
-}
+// A thing is a schema.org object. Any of its properties may be a string, an
+// object, a reference to one, or a list of those, so none has a fixed type.
+type thing = map[string]any
 
-// things reads a string, an object or a list of either, since any property may be any of them.
-type things []thing
+// A graph holds the things of one script by their ids.
+type graph map[string]thing
 
-// maxLinkedData bounds one script, whose nested values are each decoded anew.
-const maxLinkedData = 128 << 10
-
-func (ts *things) UnmarshalJSON(data []byte) error {
-	// A value of an unforeseen type is skipped, and its neighbours are kept.
-	var t thing
-	switch data[0] {
-	case '[':
-		var items []things
-		_ = json.Unmarshal(data, &items)
-		*ts = slices.Concat(items...)
-		return nil
-	case '"':
-		_ = json.Unmarshal(data, &t.text)
-	case '{':
-		_ = json.Unmarshal(data, &t)
+func asList(value any) []any {
+	if list, ok := value.([]any); ok {
+		return list
 	}
-	*ts = things{t}
-	return nil
+	return []any{value}
 }
 
-func (ts things) first() thing {
-	if len(ts) == 0 {
-		return thing{}
+// texts returns a property's strings, and a field of each of its objects.
+func (g graph) texts(property any, field string) (texts []string) {
+	for _, value := range asList(property) {
+		if t, ok := value.(thing); ok {
+			id, _ := t["@id"].(string)
+			if value = t[field]; value == nil {
+				value = g[id][field]
+			}
+		}
+		if text, ok := value.(string); ok {
+			texts = append(texts, squeeze(html.UnescapeString(text)))
+		}
 	}
-	return ts[0]
+	return texts
 }
 
-func (t thing) is(suffixes ...string) bool {
-	return slices.ContainsFunc(t.Type, func(kind thing) bool {
-		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(kind.text, suffix) })
+func (g graph) text(property any, field string) string { return cmp.Or(g.texts(property, field)...) }
+
+func (g graph) is(t thing, suffixes ...string) bool {
+	return slices.ContainsFunc(g.texts(t["@type"], ""), func(kind string) bool {
+		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(kind, suffix) })
 	})
 }
 
 // read takes in one script. An article's claims replace those of the page around it.
 func (d *linkedData) read(script []byte) {
-	var all things
-	if len(script) > maxLinkedData || json.Unmarshal(script, &all) != nil {
+	var root any
+	if json.Unmarshal(script, &root) != nil {
 		return
 	}
-	for _, t := range all {
-		all = append(all, t.Graph...)
-	}
-	byID := map[string]thing{}
-	for _, t := range all {
-		if t.ID != "" {
-			byID[t.ID] = t
+	var things []thing
+	g := graph{}
+	for _, top := range asList(root) {
+		outer, _ := top.(thing)
+		for _, value := range append(asList(outer["@graph"]), top) {
+			t, _ := value.(thing)
+			if id, ok := t["@id"].(string); ok {
+				g[id] = t
+			}
+			things = append(things, t)
 		}
 	}
-	plain := func(s string) string { return squeeze(html.UnescapeString(s)) }
-	for _, t := range all {
-		isArticle := t.is("Article", "Posting", "Report", "Recipe", "Episode")
-		if d.isArticle || !isArticle && !t.is("Page") {
+	for _, t := range things {
+		isArticle := g.is(t, "Article", "Posting", "Report", "Recipe", "Episode")
+		if d.isArticle || !isArticle && !g.is(t, "Page") {
 			continue
 		}
-		image := t.Images.first()
 		*d = linkedData{
 			isArticle:   isArticle,
-			headline:    plain(t.Headline),
-			description: cmp.Or(plain(t.Description), d.description),
-			language:    cmp.Or(t.Language.first().text, d.language),
-			image:       cmp.Or(image.text, image.URL, byID[image.ID].URL, d.image),
-			published:   cmp.Or(t.Published, d.published),
-			modified:    cmp.Or(t.Modified, d.modified),
-		}
-		for _, author := range t.Authors {
-			d.authors = append(d.authors, plain(cmp.Or(author.text, author.Name, byID[author.ID].Name)))
-		}
-		for _, keyword := range t.Keywords {
-			d.keywords = append(d.keywords, plain(cmp.Or(keyword.text, keyword.Name)))
+			headline:    g.text(t["headline"], "@value"),
+			description: cmp.Or(g.text(t["description"], "@value"), d.description),
+			language:    cmp.Or(g.text(t["inLanguage"], "alternateName"), d.language),
+			image:       cmp.Or(g.text(t["image"], "url"), d.image),
+			published:   cmp.Or(g.text(t["datePublished"], "@value"), d.published),
+			modified:    cmp.Or(g.text(t["dateModified"], "@value"), d.modified),
+			authors:     g.texts(t["author"], "name"),
+			keywords:    g.texts(t["keywords"], "name"),
 		}
 	}
 }

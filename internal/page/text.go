@@ -11,8 +11,8 @@ import (
 type plainText []byte
 
 func (t *plainText) write(text []byte) {
-	out := append(*t, text...)
-	end := len(*t)
+	out, end := *t, len(*t)
+	out = append(out, text...)
 	afterSpace := end == 0 || out[end-1] <= ' '
 	for _, c := range out[end:] {
 		space := c <= ' '
