@@ -82,8 +82,8 @@ func siteScope(address string, head *feed.Head, document events) string {
 		return root
 	}
 	scope := root + folder + "/"
-	for event := range document {
-		if e, ok := event.(*feed.Entry); ok && !inScope(scope, e.Link) {
+	for e := range entriesOf(document) {
+		if !inScope(scope, e.Link) {
 			return root
 		}
 	}

@@ -21,6 +21,17 @@ const inMemory = 512 << 10
 // events is a document's stream. It can be ranged over more than once.
 type events = iter.Seq2[feed.Event, error]
 
+// entriesOf returns the entries of a document whose faults a survey has noted.
+func entriesOf(document events) iter.Seq[*feed.Entry] {
+	return func(yield func(*feed.Entry) bool) {
+		for event, err := range document {
+			if entry, ok := event.(*feed.Entry); err != nil || ok && !yield(entry) {
+				return
+			}
+		}
+	}
+}
+
 // A document is a body that has been received. It is held rather than parsed
 // as it comes, so that a known one is never parsed, a slow host holds no
 // processor, and a long one can be read twice.

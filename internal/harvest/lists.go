@@ -18,13 +18,9 @@ func (p *poll) readList(document events, s *survey) error {
 		return errors.New("the list is cut off or damaged, so it is not followed until it is whole")
 	}
 	var feeds []store.ListedFeed
-	for event := range document {
-		e, ok := event.(*feed.Entry)
-		if !ok || len(e.Feed) > maxLine {
-			continue
-		}
+	for e := range entriesOf(document) {
 		u, err := fetch.ParseURL(fetch.Complete(e.Feed))
-		if err != nil {
+		if err != nil || len(e.Feed) > maxLine {
 			continue
 		}
 		u.User, u.Host = nil, fetch.Host(u)

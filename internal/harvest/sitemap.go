@@ -78,15 +78,17 @@ func (p *poll) readSitemap(address string, document events, s *survey) error {
 
 // hostScope returns the root of a sitemap's site. A local file's is that of its first address.
 func hostScope(address string, document events) string {
-	for event := range document {
-		if u, err := fetch.ParseURL(address); err == nil {
-			return u.Scheme + "://" + u.Host + "/"
-		}
-		if e, ok := event.(*feed.Entry); ok {
+	if address == "" {
+		for e := range entriesOf(document) {
 			address = e.Link
+			break
 		}
 	}
-	return ""
+	u, err := fetch.ParseURL(address)
+	if err != nil {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host + "/"
 }
 
 // wakeSitemaps has those of an index's sitemaps read again for which it does not
@@ -155,10 +157,9 @@ func (p *poll) listing(parent *store.Job, document events, format feed.Format) (
 			fromFeed[k.Keys.Link] = fromFeed[k.Keys.Link] || !isPageEntry(k.Keys)
 		}
 	}
-	for event := range document {
-		e, ok := event.(*feed.Entry)
+	for e := range entriesOf(document) {
 		switch {
-		case !ok || len(e.Link) > maxLine:
+		case len(e.Link) > maxLine:
 		case format == feed.SitemapIndex:
 			if parent.Depth < maxIndexDepth && (sameSite(parent.URL, e.Link) || sameSite(parent.Scope, e.Link)) {
 				jobs = append(jobs, listed(parent, store.SitemapJob, e))

@@ -1,0 +1,72 @@
+package harvest_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/sheaf-feeds/sheaf/internal/app"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+// opml lists paths of the site, the first inside a folder.
+func (r *rig) opml(paths ...string) string {
+	list := `<opml version="2.0"><head><title>List</title></head><body><outline text="News">`
+	for i, path := range paths {
+		if list += fmt.Sprintf(`<outline text="x" xmlUrl="%s%s"/>`, r.site.URL, path); i == 0 {
+			list += "</outline>"
+		}
+	}
+	return list + "</body></opml>"
+}
+
+// follows checks an account's subscriptions, as folder and path, and returns their ids.
+func (r *rig) follows(u *app.User, want ...string) (ids map[string]int64) {
+	r.Helper()
+	subs, err := u.Subscriptions(r.Context(), store.Scope{})
+	r.check(err)
+	ids = map[string]int64{}
+	for _, sub := range subs {
+		ids[sub.Folder.Title+" "+sub.Source.URL[len(r.site.URL):]] = sub.ID
+	}
+	for _, name := range want {
+		if len(ids) != len(want) || ids[name] == 0 {
+			r.Fatalf("subscribed to %v, want %v", ids, want)
+		}
+	}
+	return ids
+}
+
+func TestLiveList(t *testing.T) {
+	each(t, func(r *rig) {
+		for i, name := range []string{"a", "b", "c"} {
+			r.site.serve("/"+name, rss(item(name, 3-i)))
+		}
+		r.site.serve("/list", r.opml("/a", "/b"))
+		r.subscribe("/list")
+		ids := r.follows(r.user, "All /list", "News /a", "All /b")
+		r.shows("b!", "a!")
+		r.wasAsked("/list", "/a", "/b")
+
+		// What the account drops stays dropped, and what the list drops stays.
+		r.check(r.user.Unsubscribe(r.Context(), ids["All /b"]))
+		r.site.serve("/list", r.opml("/c", "/b"))
+		r.check(r.user.Refresh(r.Context(), store.Scope{SubscriptionID: ids["All /list"]}))
+		r.after(0)
+		r.follows(r.user, "All /list", "News /a", "News /c")
+		r.wasAsked("/list", "/c")
+
+		late := r.newUser("late")
+		r.add(late, store.Origin{URL: r.site.URL + "/list"})
+		r.after(0)
+		r.follows(late, "All /list", "News /c", "All /b")
+	})
+}
+
+func TestListOfListsEnds(t *testing.T) {
+	each(t, func(r *rig) {
+		r.site.serve("/outer", r.opml("/inner"))
+		r.site.serve("/inner", r.opml("/a"))
+		r.subscribe("/outer")
+		r.failsWith(r.follows(r.user, "All /outer", "News /inner")["News /inner"], "itself in a list")
+	})
+}
