@@ -39,6 +39,9 @@ func (p *poll) download() (*download, error) {
 		defer cancel()
 		send = p.client.Page
 	}
+	if p.memo.Catalogue.Large {
+		request.MaxBytes = maxCatalogueBytes
+	}
 	conditional := request
 	conditional.ETag, conditional.LastModified = p.lease.ETag, p.lease.LastModified
 	response, err := send(ctx, conditional)

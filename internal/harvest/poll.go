@@ -23,7 +23,8 @@ type memo struct {
 	Target  string `json:"target,omitempty"`
 	Scraped bool   `json:"scraped,omitzero"`
 	// Archived says that the first walk through the archive has begun.
-	Archived bool `json:"archived,omitzero"`
+	Archived  bool          `json:"archived,omitzero"`
+	Catalogue catalogueMemo `json:"catalogue,omitzero"`
 }
 
 // A poll is one visit to one source.

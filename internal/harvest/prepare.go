@@ -46,6 +46,9 @@ func Keys(e *feed.Entry) identity.Keys {
 	if e.Source != nil {
 		h.text(e.Source.Title, e.Source.URL)
 	}
+	if e.Fiche != nil {
+		h.fiche(e.Fiche)
+	}
 	keys.Content = int64(h.Sum64())
 	return keys
 }
@@ -116,6 +119,10 @@ func Prepare(s *store.Store, head *feed.Head, e *feed.Entry, keys identity.Keys)
 		if file.URL = address(file.URL); file.URL != "" {
 			c.Enclosures = append(c.Enclosures, file)
 		}
+	}
+	if e.Fiche != nil {
+		c.Fiche, c.Categories = new(*e.Fiche), nil // its keywords say all that they do
+		c.Fiche.Icon, c.Fiche.Keywords = address(e.Fiche.Icon), e.Fiche.Keywords[:min(len(e.Fiche.Keywords), maxKeywords)]
 	}
 	if e.Source != nil {
 		c.Via = &feed.Source{Title: line(e.Source.Title), URL: address(e.Source.URL)}

@@ -68,3 +68,10 @@ func (r *rig) progress(subscription int64) store.Progress {
 	r.check(err)
 	return p
 }
+
+func (r *rig) hits(text string) int {
+	r.Helper()
+	found, err := r.user.Search(r.Context(), store.Search{Text: text})
+	r.check(err)
+	return found.Total
+}

@@ -54,6 +54,7 @@ func TestSitemapIndex(t *testing.T) {
 		r.shows("c", "b", "a")
 		r.wasAsked("/index.xml", "/robots.txt", "/1.xml", "/2.xml", "/a", "/b", "/c")
 		r.same(r.progress(id), store.Progress{Done: 5, Total: 5})
+		r.same([]int{r.hits("articles"), r.hits("start")}, []int{3, 0})
 		a := r.itemTitled("a")
 		r.same([]string{a.Link, a.Author, a.Language, strings.Join(a.Keywords, "+"), a.Published.Format(time.RFC3339), a.Excerpt[:19]},
 			[]string{r.site.URL + "/a", "News desk", "en", "wells+water", ago(35), "The whole text of a"})
@@ -186,7 +187,7 @@ func TestArchiveBySitemap(t *testing.T) {
 		r.site.serve("/map", urlset(append(urls[:2:2], r.loc("/c/"), r.loc("/"), r.loc("/tag/wells/"))...))
 		r.site.serve("/feed", rss(r.postItem("c", 1)))
 		r.follow("/feed", archived())
-		r.wasAsked("/feed", "/robots.txt", "/map", "/a", "/b")
+		r.wasAsked("/feed", "/robots.txt", "/feed", "/map", "/a", "/b") // the second is WordPress's ?paged=2
 		r.shows("c!", "b", "a")
 
 		r.refresh()

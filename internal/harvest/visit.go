@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
@@ -69,6 +70,10 @@ func (p *poll) read(got *download) error {
 		return p.readFeed(got.base, document, s)
 	case isSitemap(format):
 		return p.readSitemap(got.base, document, s)
+	case format == feed.ScrutariHeader:
+		return p.readHeader(got, s)
+	case format == feed.ScrutariData:
+		return p.readOwnData(got, document, s)
 	case isList(format):
 		return p.readList(document, s)
 	default:

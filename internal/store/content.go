@@ -40,6 +40,8 @@ type Details struct {
 	Via *feed.Source `json:"via,omitempty"`
 	// Categories are set only where they say more than Keywords: a scheme or a label.
 	Categories []feed.Category `json:"categories,omitempty"`
+	// Fiche is the rest of what a catalogue says of a document.
+	Fiche *feed.Fiche `json:"fiche,omitempty"`
 }
 
 // A Draft is an entry ready to be written. Making one does the costly work, so

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/page"
 	"github.com/sheaf-feeds/sheaf/internal/search"
 )
@@ -32,6 +33,10 @@ type indexed struct {
 // document returns what search sees of an entry, whose HTML has the text.
 func (c *Content) document(text string) *search.Document {
 	doc := &search.Document{Title: c.Title, Body: text, Language: c.Language, Link: c.Link, Authors: []string{c.Author}}
+	if c.Fiche != nil {
+		c.describeFiche(doc)
+		return doc
+	}
 	for _, name := range c.Keywords {
 		keyword := search.Keyword{Name: name}
 		for _, category := range c.Categories {
@@ -42,6 +47,28 @@ func (c *Content) document(text string) *search.Document {
 		doc.Keywords = append(doc.Keywords, keyword)
 	}
 	return doc
+}
+
+// describeFiche makes a fiche's text its subtitle, unless an article has replaced
+// that, and lets it be found by its complements, its attributes and every label
+// of its keywords.
+func (c *Content) describeFiche(doc *search.Document) {
+	const longestSubtitle = 1000
+	if len(doc.Body) <= longestSubtitle {
+		doc.Subtitle, doc.Body = doc.Body, ""
+	}
+	texts := append([]string{doc.Body}, c.Fiche.Complements...)
+	for _, a := range c.Fiche.Attributes {
+		texts = append(texts, slices.DeleteFunc(slices.Clone(a.Values), fetch.IsURL)...)
+	}
+	doc.Body = strings.Join(texts, "\n")
+	for _, k := range c.Fiche.Keywords {
+		keyword := search.Keyword{Name: cmp.Or(k.Labels.In(c.Language), k.ID)}
+		for _, label := range k.Labels {
+			keyword.Labels = append(keyword.Labels, search.Label{Text: label.Text, Language: label.Language})
+		}
+		doc.Keywords = append(doc.Keywords, keyword)
+	}
 }
 
 // Subject prepares an item, with its HTML, to be tried against queries.
