@@ -125,7 +125,10 @@ func (f forbidden) Read([]byte) (int, error) {
 func TestEntryArrivesBeforeMoreIsRead(t *testing.T) {
 	for _, start := range []string{`<rss><channel><item><title>a</title></item>`, `{"items":[{"title":"a"}`} {
 		var title string
-		for ev := range sheaf.Events(io.MultiReader(strings.NewReader(start), forbidden{t})) {
+		for ev, err := range sheaf.Events(io.MultiReader(strings.NewReader(start), forbidden{t})) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			if e, ok := ev.(*feed.Entry); ok {
 				title = e.Title
 				break
@@ -141,7 +144,10 @@ func TestCallerOwnsTheFirstHead(t *testing.T) {
 	const doc = `<rss xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><category>a</category><dc:relation>a</dc:relation>
 		<item/><category>b</category><dc:relation>b</dc:relation></channel></rss>`
 	var heads []*feed.Head
-	for ev := range sheaf.Events(strings.NewReader(doc)) {
+	for ev, err := range sheaf.Events(strings.NewReader(doc)) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		if h, ok := ev.(*feed.Head); ok {
 			if heads = append(heads, h); len(heads) == 1 {
 				h.Categories[0].Term, h.DublinCore.Relations[0] = "mine", "mine"

@@ -1,7 +1,10 @@
 // Package ns names the XML namespaces that Sheaf knows.
 package ns
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Space is a namespace, reduced to a number that is cheap to compare.
 type Space uint8
@@ -105,13 +108,8 @@ func Lookup(uri string) Space {
 	key := essence(uri)
 	same := func(other string) bool { return len(other) == len(key) && strings.EqualFold(other, key) }
 	for s := XML; s < count; s++ {
-		if same(essence(spaces[s].uri)) {
+		if same(essence(spaces[s].uri)) || slices.ContainsFunc(spaces[s].aliases, same) {
 			return s
-		}
-		for _, alias := range spaces[s].aliases {
-			if same(alias) {
-				return s
-			}
 		}
 	}
 	if strings.HasPrefix(key, "purl.org/atom/ns#draft-") {

@@ -78,7 +78,7 @@ func detach(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Struct:
 		if v.Type() != reflect.TypeFor[time.Time]() {
-			for i := range v.NumField() {
+			for i := range v.NumField() { //nolint:modernize // Fields allocates for each field
 				detach(v.Field(i))
 			}
 		}

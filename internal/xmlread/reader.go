@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/input"
@@ -52,7 +53,7 @@ func New(doc *input.Doc, s *xmlscan.Scanner) *Reader {
 	return r
 }
 
-// Adopt, called at the root, makes the format's own elements read as those of
+// Adopt is called at the root. It makes the format's own elements read as those of
 // space however the document names them: in no namespace, like the root, or in
 // one of the aliases.
 func (r *Reader) Adopt(space ns.Space, aliases ...ns.Space) {
@@ -75,13 +76,9 @@ func (r *Reader) AtHome() bool { return r.Space() == r.home.space }
 
 func (r *Reader) adopted() ns.Space {
 	n := &r.Name
-	if n.Space == ns.None || n.Space == r.home.space || n.URI == r.home.uri && string(n.Prefix()) == r.home.prefix {
+	if n.Space == ns.None || n.Space == r.home.space || slices.Contains(r.home.aliases, n.Space) ||
+		n.URI == r.home.uri && string(n.Prefix()) == r.home.prefix {
 		return r.home.space
-	}
-	for _, alias := range r.home.aliases {
-		if n.Space == alias {
-			return r.home.space
-		}
 	}
 	return n.Space
 }
