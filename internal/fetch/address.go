@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"net/url"
 	"strings"
+
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 // IsURL reports whether s begins like a web address rather than a file's name.
-func IsURL(s string) bool {
-	scheme, _, ok := strings.Cut(s, "://")
-	return ok && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
-}
+func IsURL(s string) bool { return uri.IsWeb(s) }
 
 // ParseURL parses an absolute http or https address, without its fragment.
 func ParseURL(address string) (*url.URL, error) {

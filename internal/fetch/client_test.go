@@ -246,7 +246,7 @@ func TestWaitingHeaders(t *testing.T) {
 
 func TestComplete(t *testing.T) {
 	for typed, want := range map[string]string{
-		"\u00a0example.org/blog":           "https://example.org/blog",
+		"\u00a0example.org/blog":        "https://example.org/blog",
 		"example.org/?u=http://a":       "https://example.org/?u=http://a",
 		"<http://example.org>":          "http://example.org",
 		"feed://example.org/rss":        "http://example.org/rss",

@@ -85,8 +85,10 @@ func (c *Client) politeExchange(ctx context.Context, req *Request, at *url.URL) 
 	if err := waitUntil(ctx, at.Host, crawl.next); err != nil {
 		return nil, err
 	}
+	resp, err = c.exchange(ctx, req, at)
+	// Counted from the answer, so that a host which is struggling gets more rest.
 	crawl.next = time.Now().Add(max(c.opts.PageInterval, rules.Delay))
-	if resp, err = c.exchange(ctx, req, at); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	resp.Body = &closeHook{resp.Body, sync.OnceFunc(leave)}
@@ -94,7 +96,7 @@ func (c *Client) politeExchange(ctx context.Context, req *Request, at *url.URL) 
 }
 
 func waitUntil(ctx context.Context, host string, turn time.Time) error {
-	if deadline, ok := ctx.Deadline(); ok && deadline.Before(turn) {
+	if deadline, ok := ctx.Deadline(); ok && deadline.Before(turn) && ctx.Err() == nil {
 		return &NotYetError{host, time.Until(turn)}
 	}
 	select {

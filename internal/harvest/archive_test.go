@@ -137,3 +137,18 @@ func TestFullTextOnDemandIsPrivate(t *testing.T) {
 		r.same([]string{item.Excerpt, r.items(other)[0].Excerpt}, []string{"Start page", "Excerpt"})
 	}, unpaced)
 }
+
+func TestFullTextGoesOnPastADeadHost(t *testing.T) {
+	each(t, func(r *rig) {
+		parts := []string{r.postItem("a", 1)}
+		for i, status := range []int{http.StatusBadGateway, http.StatusTooManyRequests} {
+			other := r.newSite()
+			other.answer("/robots.txt", status, "")
+			parts = append(parts, itemWith(other.URL, other.URL+"/x", "x", 2+i))
+		}
+		r.site.serve("/feed", rss(parts...))
+		r.post("a", 1)
+		p := r.progress(r.follow("/feed", store.Reach{FullText: true}))
+		r.same([]any{r.itemTitled("a").Excerpt[:9], p.Done, p.LeftOut, p.Pause}, []any{"The whole", 3, 2, ""})
+	}, unpaced)
+}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,12 +22,6 @@ const (
 	jobsAtOnce  = 100
 	// yieldToPoll is how long a crawl waits before it tries again to write.
 	yieldToPoll = 50 * time.Millisecond
-
-	// A job that fails is retried after firstRetry, then ever less often, up to rarely.
-	firstRetry = 5 * time.Minute
-	rarely     = 30 * 24 * time.Hour
-	// maxFailuresInARow is how many failing jobs show that the whole site is down.
-	maxFailuresInARow = 5
 )
 
 // crawlSites does the jobs that come due, until ctx ends.
@@ -80,12 +72,6 @@ type crawl struct {
 // as it now stands. It may be run again, and fetches nothing.
 type step func(job *store.Job) error
 
-// A pause is why a crawl must wait, which is no fault of any one job.
-type pause struct {
-	error
-	until time.Time
-}
-
 func (h *Harvester) takeTurn(ctx context.Context, held *store.Crawl) {
 	turn, end := context.WithCancel(ctx)
 	var renewer sync.WaitGroup
@@ -130,7 +116,7 @@ func (c *crawl) doJobs() error {
 			var finish step
 			err := c.guard(func() (err error) { finish, err = c.fetchJob(job); return err })
 			c.rest()
-			if wait := c.pauseFor(err); wait != nil || c.ctx.Err() != nil {
+			if wait := c.pauseFor(job, err); wait != nil || c.ctx.Err() != nil {
 				return cmp.Or(c.ctx.Err(), wait)
 			}
 			if failures++; err == nil || isFinal(err) {
@@ -163,66 +149,6 @@ func (c *crawl) fetchJob(job store.Job) (step, error) {
 		return c.fetchFullText(job)
 	default:
 		return c.fetchPage(job)
-	}
-}
-
-// pauseFor returns a pause if err concerns the whole host, or else nil.
-func (c *crawl) pauseFor(err error) error {
-	now := c.store.Now()
-	if e, ok := errors.AsType[*fetch.NotYetError](err); ok {
-		return pause{err, now.Add(e.Wait)}
-	}
-	if e, ok := errors.AsType[*fetch.StatusError](err); ok && (e.Status == http.StatusTooManyRequests || e.RetryAt.After(now)) {
-		if e.Status == http.StatusTooManyRequests && e.RetryAt.After(now) {
-			c.report(c.ctx, "pausing a host", c.store.PauseHost(c.ctx, e.Host, e.RetryAt))
-		}
-		return pause{err, cmp.Or(e.RetryAt, now.Add(firstRetry))}
-	}
-	if e, ok := errors.AsType[*fetch.RobotsError](err); ok && !isFinal(e.Err) {
-		return pause{err, now.Add(minInterval)}
-	}
-	return nil
-}
-
-// isFinal reports whether asking again soon would only get the same answer.
-func isFinal(err error) bool {
-	status := fetch.Status(err)
-	return status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusTooManyRequests || errors.As(err, new(unusable)) ||
-		errors.Is(err, fetch.ErrDisallowed) || errors.Is(err, fetch.ErrOffSite) || errors.Is(err, fetch.ErrTooLarge) ||
-		errors.Is(err, fetch.ErrPrivate) || errors.Is(err, fetch.ErrBadURL) || errors.Is(err, fetch.ErrRedirectLoop)
-}
-
-// unusable marks an answer that arrived whole, and is of no use.
-type unusable struct{ error }
-
-func (u unusable) Unwrap() error { return u.error }
-
-// failed returns the step that records a job's failure.
-func (c *crawl) failed(cause error) step {
-	return func(job *store.Job) error {
-		c.fail(job, cause)
-		switch job.Kind {
-		case store.ArchiveJob:
-			if isFinal(cause) {
-				c.endArchive(job, cause)
-			}
-		case store.SitemapJob:
-			c.update.Jobs.Wake = append(c.update.Jobs.Wake, rootKey)
-		}
-		return nil
-	}
-}
-
-func (c *crawl) fail(job *store.Job, cause error) {
-	const steps = 7 // enough to reach rarely
-	wait := min(firstRetry<<(2*min(job.Failures, steps)), rarely)
-	job.Failures++
-	job.Failure, job.DueAt = fmt.Sprintf("%s: %v", fetch.Redact(job.URL), cause), c.store.Now().Add(wait)
-	switch {
-	case job.Kind == store.FullTextJob && (isFinal(cause) || wait == rarely):
-		job.DueAt = store.Never()
-	case isFinal(cause):
-		job.DueAt = c.store.Now().Add(rarely)
 	}
 }
 

@@ -124,7 +124,8 @@ func allowedPage(ctx context.Context, client *fetch.Client, origin store.Origin,
 // something else.
 func (p *poll) mayBeSite() bool {
 	u, err := fetch.ParseURL(p.lease.URL)
-	if err != nil || !p.lease.SucceededAt.IsZero() || p.resolving || p.scrapes() {
+	settled := !p.lease.SucceededAt.IsZero() && p.lease.Memo != "" // a sweep clears the memo
+	if err != nil || settled || p.resolving || p.scrapes() {
 		return false
 	}
 	name := strings.ToLower(path.Base(u.Path))
@@ -133,7 +134,9 @@ func (p *poll) mayBeSite() bool {
 }
 
 // scrapes reports whether the source is a page's own list of items.
-func (p *poll) scrapes() bool { return p.memo.Scraped || p.lease.Scrapes() }
+func (p *poll) scrapes() bool {
+	return p.memo.Scraped || p.lease.Scrapes() || p.lease.Format == Scraped
+}
 
 // resolve makes the source the best thing on offer at a landing that can be read.
 func (p *poll) resolve(l landing, got *download) error {

@@ -33,7 +33,7 @@ func ruleFor(name []byte) rule {
 		return keep | void | breaks
 	case "wbr", "source":
 		return keep | void
-	case "script", "style", "iframe", "noembed", "noframes", "template", "svg", "select", "button", "annotation", "annotation-xml":
+	case "script", "style", "iframe", "noembed", "noframes", "template", "svg", "select", "annotation", "annotation-xml":
 		return drop
 	}
 	return 0

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 // ErrNoItems is the error for a page on which no list of items is found.
@@ -241,7 +242,7 @@ func (r itemReader) address(it item, title *html.Node) string {
 	if href == "" && r.link == nil && !isHeading(it.nodes[0]) {
 		href = attr(find(it.nodes, isAnchor), "href")
 	}
-	if address := absolute(r.base, href); isWeb(address) || !strings.Contains(address, ":") {
+	if address := absolute(r.base, href); uri.IsWeb(address) || !strings.Contains(address, ":") {
 		return StripTracking(address)
 	}
 	return ""

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 const site = "https://example.org"
@@ -112,7 +113,7 @@ func FuzzPage(f *testing.F) {
 		p := New([]byte(markup), site, "")
 		_, _ = p.Article("")
 		for _, selectors := range []Selectors{{}, {Item: "li, h2, a"}} {
-			if f, err := p.Feed(selectors); err == nil && (f.Entries[0].ID == "" || !isWeb(f.Entries[0].Link)) {
+			if f, err := p.Feed(selectors); err == nil && (f.Entries[0].ID == "" || !uri.IsWeb(f.Entries[0].Link)) {
 				t.Errorf("entry %+v", f.Entries[0])
 			}
 		}

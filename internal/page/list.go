@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 const (
@@ -276,7 +278,7 @@ func weigh(items []item, base *url.URL) (average float64, dated int) {
 		}
 		if it.link == nil {
 			value *= 0.6
-		} else if address := absolute(base, href); href[0] == '#' || base != nil && !isWeb(address) {
+		} else if address := absolute(base, href); href[0] == '#' || base != nil && !uri.IsWeb(address) {
 			value *= 0.4
 		} else if inSentence(it) {
 			value *= 0.2

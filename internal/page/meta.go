@@ -9,6 +9,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/date"
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 // Meta is what a page says about itself, in meta elements, Open Graph, JSON-LD
@@ -164,7 +165,7 @@ func distinct(values []string, clean func(string) string) (kept []string) {
 // withoutAddresses leaves the name in "News Desk <desk@example.org>".
 func withoutAddresses(author string) string {
 	words := strings.Fields(author)
-	name := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(word, "@") || isWeb(word) })
+	name := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(word, "@") || uri.IsWeb(word) })
 	if len(name) == len(words) {
 		return strings.Join(name, " ")
 	}

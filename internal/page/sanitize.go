@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 // EmbedClass marks the link that stands for an iframe. A reader may load its
@@ -284,7 +286,7 @@ func (s *sanitizer) imageSource() string {
 }
 
 func (s *sanitizer) webURL(ref string) string {
-	if address := s.resolve(ref); isWeb(address) {
+	if address := s.resolve(ref); uri.IsWeb(address) {
 		return StripTracking(address)
 	}
 	return ""
@@ -294,7 +296,7 @@ func (s *sanitizer) resolve(ref string) string {
 	if ref == "" {
 		return ""
 	}
-	if s.rawBase != "" && !isWeb(ref) {
+	if s.rawBase != "" && !uri.IsWeb(ref) {
 		s.base, s.rawBase = parseBase(s.rawBase), ""
 	}
 	return Resolve(s.base, ref)

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 // Resolve makes a reference absolute as a browser would. It returns "" for one
@@ -15,6 +17,9 @@ func Resolve(base *url.URL, ref string) string {
 	}
 	if strings.HasPrefix(ref, "https://") || strings.HasPrefix(ref, "http://") {
 		return strings.ReplaceAll(ref, " ", "%20")
+	}
+	if base != nil && base.Host != "" && isPlainPath(ref) {
+		return base.Scheme + "://" + base.Host + ref
 	}
 	u, err := url.Parse(ref)
 	if err != nil { // browsers take a percent sign that begins no escape as itself
@@ -34,6 +39,15 @@ func Resolve(base *url.URL, ref string) string {
 	return strings.ReplaceAll(u.String(), " ", "%20")
 }
 
+// isPlainPath reports whether a reference is a path from the root in which
+// nothing needs resolving or escaping, as most are.
+func isPlainPath(ref string) bool {
+	odd := func(r rune) bool {
+		return r <= '%' || r > 'z' || r == '<' || r == '>' || r >= '[' && r <= '`' && r != '_'
+	}
+	return strings.HasPrefix(ref, "/") && !strings.HasPrefix(ref, "//") && !strings.Contains(ref, "/.") && !strings.ContainsFunc(ref, odd)
+}
+
 // parseBase returns nil for an address against which nothing can be resolved.
 // Credentials are dropped, or every link would inherit them.
 func parseBase(address string) *url.URL {
@@ -50,7 +64,7 @@ func parseBase(address string) *url.URL {
 func SafeURL(address string) string {
 	switch scheme, _, ok := strings.Cut(address, ":"); strings.ToLower(scheme) {
 	case "http", "https":
-		if isWeb(address) {
+		if uri.IsWeb(address) {
 			return StripTracking(address)
 		}
 	case "mailto", "tel", "sms", "ftp", "magnet", "geo", "xmpp", "irc", "ircs", "matrix", "news", "gemini", "gopher", "webcal":
@@ -59,10 +73,6 @@ func SafeURL(address string) string {
 		}
 	}
 	return ""
-}
-
-func isWeb(address string) bool {
-	return hasPrefixFold(address, "https://") || hasPrefixFold(address, "http://")
 }
 
 func hasPrefixFold(s, prefix string) bool {

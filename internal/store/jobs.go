@@ -195,6 +195,9 @@ func (l *Library) Progress(ctx context.Context, subscription int64) (p Progress,
 	if err != nil {
 		return p, err
 	}
+	if !p.ResumesAt.After(l.store.Now()) {
+		p.Pause, p.ResumesAt = "", time.Time{}
+	}
 	err = l.read(ctx).get(`SELECT count(*), count(*) FILTER (WHERE visited), count(*) FILTER (WHERE failure <> ''), coalesce(max(failure), '')
 		FROM jobs WHERE source_id = $1 AND kind <> $2`, source, int(RootJob)).scan(&p.Total, &p.Done, &p.LeftOut, &p.Reason)
 	return p, err
