@@ -7,6 +7,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/format/atom"
 	"github.com/sheaf-feeds/sheaf/internal/format/changes"
+	"github.com/sheaf-feeds/sheaf/internal/format/jsonfeed"
 	"github.com/sheaf-feeds/sheaf/internal/format/ocs"
 	"github.com/sheaf-feeds/sheaf/internal/format/opml"
 	"github.com/sheaf-feeds/sheaf/internal/format/rss"
@@ -55,6 +56,8 @@ func syntaxOf(doc *input.Doc) syntax {
 		return jsonSyntax
 	case sitemap.IsText(doc):
 		return textSyntax
+	case (first != '<' || doc.HasPrefix("<br")) && jsonfeed.SkipJunk(doc):
+		return jsonSyntax
 	}
 	return xmlSyntax
 }

@@ -61,6 +61,8 @@ var repairs = []struct{ name, in, want string }{
 	{"unreadable date", inItem("<title>t</title>\n<pubDate>\nsoon</pubDate>"), "[t||] bad-date@4:1"},
 	{"JSON slips", "{\"items\": [{\"title\": \"a\tb\\'\\d\",} {\"title\": \"c\"},]}",
 		"[a\tb'\\d||] [c||] bad-json@1:24 bad-json@1:26 bad-json@1:28 bad-json@1:32 bad-json@1:34 bad-json@1:49"},
+	{"script's warning before JSON", "<br />\n<b>Notice</b>\n" + `{"version": "https://jsonfeed.org/version/1", "items": [{"title": "a"}]}`,
+		"[a||] junk-before-root@1:1"},
 	{"JSON cut inside an item", `{"items": [{"title": "a"}, {"title": "b", "id": "x`, "[a||] truncated@1:51"},
 }
 

@@ -77,7 +77,7 @@ func raceLibraries(files []*file) {
 		len(files), float64(size)/1e6/ours, float64(size)/1e6/theirs, theirs/ours)
 
 	for _, f := range files {
-		ours, theirs := race([]*file{f}, 3, 15*time.Millisecond)
+		ours, theirs := race([]*file{f}, 5, 20*time.Millisecond)
 		f.ratio = theirs / ours
 	}
 	slices.SortFunc(files, func(a, b *file) int { return cmp.Compare(a.ratio, b.ratio) })

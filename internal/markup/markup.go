@@ -32,21 +32,24 @@ func appendEscaped(dst, text []byte, closer byte) []byte {
 	if bytes.IndexByte(text, '&') < 0 && bytes.IndexByte(text, '<') < 0 && bytes.IndexByte(text, closer) < 0 {
 		return append(dst, text...)
 	}
-	for _, c := range text {
-		switch {
-		case c == '&':
+	done := 0
+	for i, c := range text {
+		if c != '&' && c != '<' && c != closer {
+			continue
+		}
+		dst, done = append(dst, text[done:i]...), i+1
+		switch c {
+		case '&':
 			dst = append(dst, "&amp;"...)
-		case c == '<':
+		case '<':
 			dst = append(dst, "&lt;"...)
-		case c != closer:
-			dst = append(dst, c)
-		case c == '>':
+		case '>':
 			dst = append(dst, "&gt;"...)
 		default:
 			dst = append(dst, "&quot;"...)
 		}
 	}
-	return dst
+	return append(dst, text[done:]...)
 }
 
 // Plain returns the text of a title or a name that may be HTML, trimmed. Tags

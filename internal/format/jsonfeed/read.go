@@ -2,6 +2,7 @@
 package jsonfeed
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -23,6 +24,22 @@ type reader struct {
 	*jsonscan.Scanner
 	base string
 	out  *stream.Stream
+}
+
+// SkipJunk consumes what precedes a JSON Feed, such as a script's warning or a
+// comment, and reports whether there is one to read.
+func SkipJunk(doc *input.Doc) bool {
+	const most = 4096
+	doc.Need(most)
+	w := doc.Window()
+	junk, rest, _ := bytes.Cut(w[:min(len(w), most)], []byte("{"))
+	members, _, _ := bytes.Cut(rest, []byte("}"))
+	if !bytes.Contains(members, []byte("jsonfeed.org")) || bytes.Contains(junk, []byte("<title")) {
+		return false
+	}
+	doc.Report(feed.JunkBeforeRoot, doc.Offset(), "text before the start of the document ignored")
+	doc.Advance(len(junk))
+	return true
 }
 
 // Read reads a document that starts with "{".
