@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"cmp"
 	"hash/maphash"
 	"net/url"
@@ -53,7 +54,8 @@ type Terms struct {
 	// holds only lower-case letters, digits and ^~#@_+.
 	Text []byte
 	Profile
-	words []word // those that the vocabulary may lack
+	// words are those that the vocabulary may lack, like Text but not folded.
+	words []byte
 }
 
 // A Profile is what ranking, filters and facets need to know of a document.
@@ -67,12 +69,6 @@ type Labels struct {
 	Site     string // the link's host, without "www."
 	Language string
 	Keywords string // their names, a line each
-}
-
-type word struct {
-	text    string // as written
-	stemmer *stemmer
-	hash    uint64
 }
 
 // An Analyzer makes terms of documents. It is safe for concurrent use, and
@@ -100,7 +96,7 @@ func (a *Analyzer) Analyze(doc *Document) *Terms {
 	t.Text = make([]byte, 0, len(doc.Body)*3/2+len(doc.Title)*4+256)
 	for _, p := range parts(doc, t.Language) {
 		start := len(t.Text)
-		n := a.appendTerms(t, p.text, p.stemmer)
+		n := a.appendTerms(t, p.text, p.stemmer.language)
 		if n == 0 {
 			continue
 		}
@@ -144,38 +140,28 @@ func parts(doc *Document, language string) []part {
 	return append(all, part{Anywhere, doc.Body, s})
 }
 
-func (a *Analyzer) appendTerms(t *Terms, text string, stemmer *stemmer) (n int) {
-	// Looking words up in runs lets the processor wait for many at once.
-	var run [64]word
-	out, unsure := t.Text, run[:0]
+func (a *Analyzer) appendTerms(t *Terms, text, language string) (n int) {
+	out := t.Text
 	for s := (scanner{text: text}); ; n++ {
 		start := len(out)
 		var k kind
 		if out, k = s.next(out); k == noMoreWords {
-			t.Text, t.words = out, a.appendUnknown(t.words, unsure)
+			t.Text = out
 			return n
 		}
 		if k.stemmed() {
-			out = appendLanguage(out, stemmer.language)
-			hash := maphash.Bytes(a.seed, out[start:])
+			out = appendLanguage(out, language)
+			word := out[start:]
 			if k == foldedWord {
-				hash += maphash.String(a.seed, text[s.start:s.end])
+				// As written, in the room after the term.
+				word = appendLanguage(append(out[len(out):], text[s.start:s.end]...), language)
 			}
-			if unsure = append(unsure, word{text[s.start:s.end], stemmer, hash}); len(unsure) == len(run) {
-				t.words, unsure = a.appendUnknown(t.words, unsure), run[:0]
+			if !a.knows(maphash.Bytes(a.seed, word)) {
+				t.words = append(append(t.words, word...), ' ')
 			}
 		}
 		out = append(out, ' ')
 	}
-}
-
-func (a *Analyzer) appendUnknown(unknown, words []word) []word {
-	for _, w := range words {
-		if !a.knows(w.hash) {
-			unknown = append(unknown, w)
-		}
-	}
-	return unknown
 }
 
 func (a *Analyzer) labels(doc *Document) Labels {
@@ -207,10 +193,11 @@ func site(link string) string {
 func (a *Analyzer) NewWords(batch []*Terms) (words []Word, stored func()) {
 	seen := map[uint64]bool{}
 	for _, t := range batch {
-		for _, w := range t.words {
-			if !seen[w.hash] && !a.knows(w.hash) {
-				seen[w.hash] = true
-				words = w.stemmer.appendWords(words, spell(w.text))
+		for word := range bytes.FieldsSeq(t.words) {
+			if hash := maphash.Bytes(a.seed, word); !seen[hash] && !a.knows(hash) {
+				seen[hash] = true
+				text, language, _ := strings.Cut(string(word), "_")
+				words = stemmerFor(language).appendWords(words, spell(text))
 			}
 		}
 	}

@@ -39,14 +39,14 @@ func (l wordList) WordsHolding(_ context.Context, part string) ([]Word, error) {
 // Subject prepares a document for [Subject.Matches].
 func (a *Analyzer) Subject(doc *Document) *Subject {
 	s := &Subject{labels: a.labels(doc), date: doc.Date.UnixMilli(), words: wordList{}}
-	seen := map[word]bool{}
+	seen := map[[2]string]bool{}
 	for _, p := range parts(doc, s.labels.Language) {
 		tokens := tokenize(p.text, p.stemmer.language)
 		s.parts = append(s.parts, tokenizedPart{p.field, tokens})
 		for _, t := range tokens {
-			if w := (word{text: p.text[t.start:t.end], stemmer: p.stemmer}); t.kind.stemmed() && !seen[w] {
+			if w := [2]string{p.text[t.start:t.end], p.stemmer.language}; t.kind.stemmed() && !seen[w] {
 				seen[w] = true
-				for _, line := range p.stemmer.appendWords(nil, spell(w.text)) {
+				for _, line := range p.stemmer.appendWords(nil, spell(w[0])) {
 					s.words[line.Stem] = append(s.words[line.Stem], line)
 				}
 			}
