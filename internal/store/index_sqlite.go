@@ -112,7 +112,7 @@ func (s *ftsScan) visit(match fts5.Context) error {
 
 // shareOfTerms judges a common word by how soon its first matches come.
 func (*sqlite) shareOfTerms(c conn, query search.Query) (float64, error) {
-	const sample = 500
+	const sample = 250
 	var q ftsQuery
 	q.write(query)
 	var n, reached, first, last int64

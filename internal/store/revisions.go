@@ -12,8 +12,9 @@ import (
 // changed. Their accounts must be locked. Marks are no such change.
 func (tx *tx) revise(subscriptions ...int64) { tx.revised = append(tx.revised, subscriptions...) }
 
-// reviseRemoval notes that a locked account has lost subscriptions.
+// reviseRemoval notes that a locked account is losing subscriptions.
 func (tx *tx) reviseRemoval(account int64) error {
+	tx.shrunk = append(tx.shrunk, account)
 	return tx.exec("UPDATE accounts SET revision = revision + 1, unsubscribed = revision + 1 WHERE id = $1", account)
 }
 

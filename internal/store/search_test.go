@@ -262,6 +262,9 @@ func TestSearchSeesOnlyWhatTheAccountHas(t *testing.T) {
 		wantHits(t, mine, "annotated", "")
 
 		must(theirs.Unsubscribe(t.Context(), late))
+		if n, err := theirs.CountIn(t.Context(), store.Scope{Unmuted: true}); n != (store.Count{Unread: 1, Total: 1}) {
+			t.Errorf("after unsubscribing, the count is %v, %v", n, err)
+		}
 		wantHits(t, theirs, "harvest", "secret")
 		folder, err := theirs.FolderTitled(t.Context(), "Secrets")
 		must(err)

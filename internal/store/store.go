@@ -137,6 +137,8 @@ type tx struct {
 	toIndex   []indexed
 	// The subscriptions in which a search would now find something else.
 	revised []int64
+	// The accounts that have lost subscriptions.
+	shrunk []int64
 	// committed, if set, is called after the commit.
 	committed func()
 }
@@ -149,6 +151,9 @@ func (s *Store) write(ctx context.Context, fn func(tx *tx) error) error {
 	err := s.transact(ctx, func(c conn) error {
 		t = tx{conn: c, store: s, now: s.Now()}
 		if err := fn(&t); err != nil {
+			return err
+		}
+		if err := t.recountShrunk(); err != nil {
 			return err
 		}
 		return t.updateIndex()

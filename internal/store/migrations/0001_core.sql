@@ -6,7 +6,10 @@ CREATE TABLE accounts (
     name          TEXT    NOT NULL UNIQUE,
     admin         BOOLEAN NOT NULL,
     password_hash TEXT    NOT NULL,
-    created_at    BIGINT  NOT NULL
+    created_at    BIGINT  NOT NULL,
+    -- The sums of its counts.
+    unread_items  BIGINT  NOT NULL DEFAULT 0,
+    total_items   BIGINT  NOT NULL DEFAULT 0
 );
 
 CREATE TABLE folders (
