@@ -5,6 +5,7 @@ package app
 
 import (
 	"context"
+	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/store"
@@ -21,6 +22,9 @@ type App struct {
 func New(s *store.Store, client *fetch.Client) *App {
 	return &App{store: s, client: client, passwords: newPasswords(s.Now)}
 }
+
+// Now returns the time by the store's clock.
+func (a *App) Now() time.Time { return a.store.Now() }
 
 // Ping reports whether the database answers.
 func (a *App) Ping(ctx context.Context) error { return a.store.Ping(ctx) }

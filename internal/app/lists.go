@@ -52,7 +52,6 @@ func (u *User) ImportList(ctx context.Context, r io.Reader) (report ImportReport
 
 func readList(r io.Reader) (plans []store.Plan, err error) {
 	var format feed.Format
-	var last *feed.Entry
 	for event, err := range sheaf.Events(r) {
 		if err != nil {
 			return nil, fault.Invalid.Errorf("the list cannot be read: %w", err)
@@ -63,8 +62,8 @@ func readList(r io.Reader) (plans []store.Plan, err error) {
 				return nil, fault.Invalid.Errorf("this is %s, and not a list of feeds in OPML or OCS", format)
 			}
 		case *feed.Entry:
-			if event.Feed != "" && !(format == feed.OCS && sameChannel(last, event)) {
-				plans, last = append(plans, planOf(event, format)), event
+			if event.Feed != "" {
+				plans = append(plans, planOf(event, format))
 			}
 			if len(plans) > maxListed {
 				return nil, fault.Invalid.Errorf("a list may have at most %d feeds", maxListed)
@@ -73,9 +72,6 @@ func readList(r io.Reader) (plans []store.Plan, err error) {
 	}
 	return plans, nil
 }
-
-// sameChannel is true of the formats in which an OCS directory offers one channel.
-func sameChannel(a, b *feed.Entry) bool { return a != nil && a.Title == b.Title && a.Link == b.Link }
 
 func planOf(listed *feed.Entry, format feed.Format) store.Plan {
 	plan := store.Plan{Origin: store.Origin{URL: listed.Feed}, Settings: store.Settings{OwnSiteURL: listed.Link}}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/sheaf-feeds/sheaf/internal/web/greader"
 	"github.com/sheaf-feeds/sheaf/internal/web/miniflux"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
@@ -17,6 +18,9 @@ func New(s *site.Site) http.Handler {
 	mux.Handle("GET /healthcheck", healthcheck(s))
 	mux.Handle("GET "+enterPath, enter(s))
 	mux.Handle("/v1/", miniflux.New(s))
+	sync := greader.New(s)
+	mux.Handle(greader.LoginPath, sync)
+	mux.Handle(greader.Prefix, sync)
 	mux.Handle("/", sameOrigin(http.NotFoundHandler()))
 	return underSubPath(s, compressed(guarded(s, mux)))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
 // A call is one authenticated request.
@@ -23,13 +24,9 @@ type call struct {
 	user  *app.User
 }
 
-// reply answers with a value as JSON. A failure to send it concerns only the client.
+// reply answers with a value as JSON.
 func (c *call) reply(status int, body any) error {
-	c.w.Header().Set("Content-Type", "application/json")
-	c.w.WriteHeader(status)
-	out := json.NewEncoder(c.w)
-	out.SetEscapeHTML(false)
-	_ = out.Encode(body)
+	site.WriteJSON(c.w, status, body)
 	return nil
 }
 
@@ -62,7 +59,7 @@ func (c *call) fail(status int, message string) {
 	case http.StatusUnprocessableEntity:
 		status = http.StatusInternalServerError
 	}
-	_ = c.reply(status, failure{message})
+	site.WriteJSON(c.w, status, failure{message})
 }
 
 // ifTaken words a conflict as clients know it.

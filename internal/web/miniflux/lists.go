@@ -13,6 +13,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
 // The lengths of a page. A limit of 0 asks for the longest.
@@ -134,7 +135,7 @@ func (c *call) status() (*bool, error) {
 func (c *call) moment(names ...string) time.Time {
 	for _, name := range names {
 		if seconds := c.number(name, 0); seconds > 0 {
-			return unixTime(seconds)
+			return site.UnixTime(seconds)
 		}
 	}
 	return time.Time{}

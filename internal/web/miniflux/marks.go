@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
-	"time"
 
 	model "github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
 type marking struct {
@@ -93,13 +93,10 @@ func (in *entryImport) entry() model.Entry {
 		e.Authors = []model.Person{{Name: in.Author}}
 	}
 	if in.PublishedAt > 0 {
-		e.Published = unixTime(in.PublishedAt)
+		e.Published = site.UnixTime(in.PublishedAt)
 	}
 	return e
 }
-
-// unixTime keeps a number of seconds within the years that can be stored and written.
-func unixTime(seconds int64) time.Time { return time.Unix(min(seconds, store.Never().Unix()), 0) }
 
 func importEntry(c *call) error {
 	var body entryImport

@@ -91,7 +91,7 @@ func New(s *site.Site) http.Handler {
 		w.Header().Set("Content-Type", "application/yaml")
 		_, _ = io.WriteString(w, description)
 	})
-	return crossOrigin(mux)
+	return site.AnyOrigin(mux)
 }
 
 func authenticated(s *site.Site, guard *http.CrossOriginProtection, handle handler) http.HandlerFunc {
@@ -117,19 +117,4 @@ func couldBeForm(r *http.Request) bool {
 	kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	return r.Method == http.MethodPost && r.Header.Get("X-Auth-Token") == "" &&
 		slices.Contains([]string{"", "text/plain", "multipart/form-data", "application/x-www-form-urlencoded"}, kind)
-}
-
-// crossOrigin lets clients that are web pages call with credentials of their own.
-func crossOrigin(next http.Handler) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Access-Control-Allow-Origin", "*")
-		if r.Method != http.MethodOptions {
-			next.ServeHTTP(w, r)
-			return
-		}
-		w.Header().Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE, OPTIONS")
-		w.Header().Set("Access-Control-Allow-Headers", "X-Auth-Token, Authorization, Content-Type, Accept")
-		w.Header().Set("Access-Control-Max-Age", "3600")
-		w.WriteHeader(http.StatusNoContent)
-	}
 }

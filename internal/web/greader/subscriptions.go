@@ -1,0 +1,151 @@
+package greader
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/web/site"
+)
+
+type tag struct {
+	ID    string `json:"id"`
+	Label string `json:"label,omitempty"`
+	Type  string `json:"type,omitempty"`
+}
+
+func tagOf(folder store.Folder) tag { return tag{labelPrefix + folder.Title, folder.Title, "folder"} }
+
+func listTags(c *call) error {
+	folders, err := c.user.Folders(c.ctx)
+	if err != nil {
+		return err
+	}
+	tags := []tag{{ID: starred}}
+	for _, folder := range folders {
+		tags = append(tags, tagOf(folder))
+	}
+	return c.reply(map[string][]tag{"tags": tags})
+}
+
+func renameTag(c *call) error {
+	folder, err := c.user.FolderTitled(c.ctx, labelOf(c.form.Get("s")))
+	if err == nil {
+		folder.Title = labelOf(c.form.Get("dest"))
+		_, err = c.user.UpdateFolder(c.ctx, folder)
+	}
+	return c.done(err)
+}
+
+// disableTag removes folders, and keeps their feeds.
+func disableTag(c *call) error {
+	for _, stream := range c.form["s"] {
+		folder, err := c.user.FolderTitled(c.ctx, labelOf(stream))
+		if err == nil {
+			err = c.user.DissolveFolder(c.ctx, folder.ID)
+		}
+		if err != nil && !errors.Is(err, fault.NotFound) {
+			return err
+		}
+	}
+	return c.done(nil)
+}
+
+type subscription struct {
+	ID         string `json:"id"`
+	Title      string `json:"title"`
+	URL        string `json:"url"`
+	HTMLURL    string `json:"htmlUrl"`
+	IconURL    string `json:"iconUrl"`
+	Categories [1]tag `json:"categories"`
+}
+
+func listSubscriptions(c *call) error {
+	subs, err := c.user.Subscriptions(c.ctx, store.Scope{})
+	if err != nil {
+		return err
+	}
+	listed := make([]subscription, len(subs))
+	for i := range subs {
+		s := &subs[i]
+		listed[i] = subscription{ID: feedStream(s.ID), Title: s.Title(), URL: s.Source.URL, HTMLURL: s.SiteURL(), Categories: [1]tag{tagOf(s.Folder)}}
+	}
+	return c.reply(map[string][]subscription{"subscriptions": listed})
+}
+
+type quickAdded struct {
+	Results    int    `json:"numResults"`
+	Query      string `json:"query"`
+	StreamID   string `json:"streamId,omitempty"`
+	StreamName string `json:"streamName,omitempty"`
+	Error      string `json:"error,omitempty"`
+}
+
+func quickAdd(c *call) error {
+	address := strings.TrimPrefix(c.form.Get("quickadd"), feedPrefix)
+	sub, err := c.user.Subscribe(c.ctx, store.Plan{Origin: store.Origin{URL: address}})
+	switch {
+	case errors.Is(err, fault.Invalid), errors.Is(err, fault.Unreadable), errors.Is(err, fault.Conflict):
+		return c.reply(quickAdded{Query: address, Error: err.Error()})
+	case err != nil:
+		return err
+	}
+	return c.reply(quickAdded{Results: 1, Query: address, StreamID: feedStream(sub.ID), StreamName: sub.Title()})
+}
+
+// editSubscriptions does the action ac to each stream s, with the title t at the same position.
+func editSubscriptions(c *call) error {
+	act := map[string]func(stream, title string) error{"subscribe": c.subscribe, "unsubscribe": c.unsubscribe, "edit": c.edit}[c.form.Get("ac")]
+	streams := c.form["s"]
+	if act == nil || len(streams) == 0 {
+		return fault.Invalid.Errorf("give a stream s, and subscribe, unsubscribe or edit as ac")
+	}
+	titles := make([]string, len(streams))
+	copy(titles, c.form["t"])
+	for i, stream := range streams {
+		if err := act(stream, titles[i]); err != nil {
+			return err
+		}
+	}
+	return c.done(nil)
+}
+
+func (c *call) subscribe(stream, title string) error {
+	_, err := c.user.Subscribe(c.ctx, store.Plan{
+		Origin:   store.Origin{URL: strings.TrimPrefix(stream, feedPrefix)},
+		Folder:   store.Placement{Title: labelOf(c.form.Get("a"))},
+		Settings: store.Settings{OwnTitle: title},
+	})
+	return err
+}
+
+func (c *call) unsubscribe(stream, _ string) error {
+	sub, err := c.subscription(stream)
+	if err != nil {
+		return err
+	}
+	return c.user.Unsubscribe(c.ctx, sub.ID)
+}
+
+// edit moves a feed into the label a or, if it only loses its label r, into the default folder.
+func (c *call) edit(stream, title string) error {
+	sub, err := c.subscription(stream)
+	if err != nil {
+		return err
+	}
+	_, err = c.user.Edit(c.ctx, sub.ID, func(p *store.Plan) {
+		p.OwnTitle = cmp.Or(title, p.OwnTitle)
+		if added := labelOf(c.form.Get("a")); added != "" || labelOf(c.form.Get("r")) == sub.Folder.Title {
+			p.Folder = store.Placement{Title: added}
+		}
+	})
+	return err
+}
+
+func importList(c *call) error {
+	site.AllowUpload(c.w, c.r)
+	_, err := c.user.ImportList(c.ctx, c.r.Body)
+	return c.done(err)
+}
