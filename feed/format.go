@@ -25,3 +25,28 @@ const (
 	OCS            Format = "ocs"
 	WeblogChanges  Format = "weblog-changes"
 )
+
+// Two variants have a name only for writing. They are read as [Sitemap] and [ScrutariHeader].
+const (
+	Sitemap084   Format = "sitemap-0.84"
+	ScrutariInfo Format = "scrutari-info"
+)
+
+// MediaType returns the type to serve the format with. Sheaf writes it in UTF-8.
+func (f Format) MediaType() string {
+	switch f {
+	case RSS091, RSS092, RSS093, RSS094, RSS20:
+		return "application/rss+xml"
+	case RSS090, RSS10, OCS:
+		return "application/rdf+xml"
+	case Atom03, Atom10:
+		return "application/atom+xml"
+	case JSONFeed1, JSONFeed11:
+		return "application/feed+json"
+	case OPML:
+		return "text/x-opml"
+	case SitemapText:
+		return "text/plain"
+	}
+	return "application/xml"
+}

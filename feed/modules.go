@@ -40,6 +40,14 @@ type Attr struct {
 	Value  string `json:"value"`
 }
 
+// Tag returns the element's name as written, in angle brackets, for a message.
+func (e *Element) Tag() string {
+	if e.Prefix == "" {
+		return "<" + e.Name + ">"
+	}
+	return "<" + e.Prefix + ":" + e.Name + ">"
+}
+
 // Child returns the first child with the namespace and name, or nil.
 func (e *Element) Child(space, name string) *Element { return find(e.Children, space, name) }
 

@@ -30,6 +30,7 @@ const (
 	keyTags          = "tags"
 	keyAttachments   = "attachments"
 
+	keyType     = "type"
 	keyName     = "name"
 	keyMimeType = "mime_type"
 	keySize     = "size_in_bytes"

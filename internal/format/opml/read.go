@@ -110,7 +110,7 @@ func readFeed(r *xmlread.Reader, name, address, path string) *feed.Entry {
 	var rest []feed.Attr
 	for i := range r.Attrs {
 		a := &r.Attrs[i]
-		if a.Space != ns.None || !slices.ContainsFunc(modelled, func(kind *schema.Attr) bool { return schema.SameName(a.Local, kind.Name) }) {
+		if a.Space != ns.None || !isModelled(a.Local) {
 			rest = append(rest, feed.Attr{Space: a.URI, Prefix: string(a.Prefix()), Name: string(a.Local), Value: string(a.Value)})
 		}
 	}
@@ -118,4 +118,9 @@ func readFeed(r *xmlread.Reader, name, address, path string) *feed.Entry {
 		e.Listing = &feed.Listing{Attrs: rest}
 	}
 	return e
+}
+
+// isModelled reports whether an attribute of an outline has a field in the model.
+func isModelled(name []byte) bool {
+	return len(name) > 0 && slices.ContainsFunc(modelled, func(kind *schema.Attr) bool { return schema.SameName(name, kind.Name) })
 }

@@ -1,6 +1,7 @@
 package rss
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -61,6 +62,7 @@ func (p *reader) readItem() {
 		e.Links = append(e.Links, feed.Link{Href: permalink, Rel: feed.RelAlternate})
 	}
 	if borrowed != nil {
+		preferIRI(e)
 		fillEntry(e, borrowed)
 	}
 	module.CompleteEntry(e)
@@ -81,6 +83,21 @@ func (p *reader) readItemExtension(e, borrowed *feed.Entry) *feed.Entry {
 	}
 	module.ReadEntry(p.Reader, e)
 	return borrowed
+}
+
+// preferIRI takes Atom's spelling of the item's link, where RSS's is only that
+// address percent-encoded, as RSS requires.
+func preferIRI(e *feed.Entry) {
+	if !strings.Contains(e.Link, "%") && !strings.Contains(e.Link, "xn--") {
+		return
+	}
+	if i := slices.IndexFunc(e.Links, func(l feed.Link) bool {
+		return l.Rel == feed.RelAlternate && l.Href != e.Link && uri.Encode(l.Href) == e.Link
+	}); i >= 0 {
+		encoded := feed.Link{Href: e.Link, Rel: feed.RelAlternate}
+		e.Link = e.Links[i].Href
+		e.Links = slices.DeleteFunc(e.Links, func(l feed.Link) bool { return l == encoded })
+	}
 }
 
 func fillEntry(e, from *feed.Entry) {

@@ -1,0 +1,57 @@
+package scrutari
+
+import (
+	"time"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/output"
+	"github.com/sheaf-feeds/sheaf/internal/xmlwrite"
+)
+
+// DataName is the usual name of a data file.
+const DataName = "scrutari-data.xml"
+
+type headerEncoder struct{ *xmlwrite.Writer }
+
+// NewHeaderEncoder returns the encoder of a header or an info file. Either only
+// points at the data, so the entries serve to date it and nothing is lost.
+func NewHeaderEncoder(d *output.Doc) output.Encoder {
+	d.Holds(output.All, output.All)
+	return headerEncoder{xmlwrite.New(d, ns.None, "", 1)}
+}
+
+func (headerEncoder) Entry(*feed.Entry) bool { return true }
+
+func (w headerEncoder) End() { w.Close() }
+
+func (w headerEncoder) Begin() {
+	root, address, pieces := header, path, w.Head.Pieces
+	if w.Format == feed.ScrutariInfo {
+		root, address = info, dataURL
+	} else if len(pieces) > 0 {
+		w.Change("pieces", "left out, but for the first address: a header holds one")
+		pieces = nil
+	}
+	w.Root("", root, nil, func() {
+		w.LeafAsIs(date, w.NeedUpdated().UTC().Format(time.DateOnly))
+		if len(pieces) == 0 {
+			pieces = []feed.Piece{{URL: w.needData()}}
+		}
+		for _, p := range pieces {
+			if p.URL != "" {
+				w.LeafAsIs(address, p.URL)
+			} else {
+				w.LeafAsIs(fragment, p.Text)
+			}
+		}
+	})
+}
+
+func (w headerEncoder) needData() string {
+	if url := feed.FirstLink(w.Head.Links, feed.RelData); url != "" {
+		return url
+	}
+	w.Derive("links.data", DataName)
+	return DataName
+}

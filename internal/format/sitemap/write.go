@@ -1,0 +1,170 @@
+package sitemap
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/output"
+	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/xmlwrite"
+)
+
+// maxBytes084 is the limit of the days of version 0.84.
+const maxBytes084 = 10 << 20
+
+type encoder struct {
+	*xmlwrite.Writer
+	maxBytes int64
+}
+
+// NewEncoder returns the encoder of any kind of sitemap.
+func NewEncoder(d *output.Doc) output.Encoder {
+	space, maxBytes := ns.Sitemap, int64(MaxBytes)
+	if d.Format == feed.Sitemap084 {
+		space, maxBytes = ns.Sitemap084, maxBytes084
+	}
+	switch d.Format {
+	case feed.SitemapText:
+		d.Holds(0, output.Link)
+	case feed.SitemapIndex:
+		d.Holds(0, output.Link|output.Updated|output.Published)
+	default:
+		d.Holds(0, output.Link|output.Updated|output.Published|output.ChangeFreq|output.Priority|output.Links|output.Extensions|fromPage)
+	}
+	w := xmlwrite.New(d, ns.Sitemap, space.URI(), 1)
+	w.Flat = 1
+	return &encoder{Writer: w, maxBytes: maxBytes}
+}
+
+// fromPage are the fields that a page's extensions give.
+const fromPage = output.Page | output.Title | output.Summary | output.Image | output.Language | output.Categories
+
+func (w *encoder) Begin() {
+	if w.Count == 0 {
+		w.Change("entries", output.NoEntries)
+	}
+	switch w.Format {
+	case feed.SitemapText:
+	case feed.SitemapIndex:
+		w.Root("", index, nil, func() {})
+	default:
+		w.Root("", urlset, nil, func() {})
+	}
+}
+
+func (w *encoder) End() {
+	if w.Format != feed.SitemapText {
+		w.Close()
+	}
+}
+
+func (w *encoder) Entry(e *feed.Entry) bool {
+	address := w.address(e.Link)
+	if address == "" {
+		return false
+	}
+	if w.Count == MaxURLs {
+		w.Stop(&feed.FullError{Written: w.Seen, Limit: strconv.Itoa(MaxURLs) + " URLs"})
+		return false
+	}
+	before := len(w.Buf)
+	switch w.Format {
+	case feed.SitemapText:
+		w.Buf = append(append(w.Buf, address...), '\n')
+	case feed.SitemapIndex:
+		w.Open(sitemap)
+		w.LeafAsIs(loc, address)
+		w.Date(lastmod, output.LastChange(e))
+		w.Writer.End()
+	default:
+		w.writeURL(e, address)
+	}
+	if w.Size() <= w.maxBytes-xmlwrite.MaxRoot {
+		return true
+	}
+	if w.Buf = w.Buf[:before]; w.Count == 0 {
+		w.Change("entries", "left out: one is larger than a whole sitemap may be")
+	} else {
+		w.Stop(&feed.FullError{Written: w.Seen, Limit: strconv.FormatInt(w.maxBytes>>20, 10) + " MiB"})
+	}
+	return false
+}
+
+// address returns a link as a sitemap holds it, or "" if it cannot.
+func (w *encoder) address(link string) string {
+	const shortest, longest = 12, 2048
+	if uri.Scheme(strings.TrimSpace(link)) == "" && link != "" {
+		w.Change("entries", output.Relative)
+		return ""
+	}
+	if link = w.Mend(loc, link); !uri.IsWeb(link) || len(link) < shortest || len(link) > longest {
+		w.Change("entries", "left out: a sitemap needs an http or https link of 12 to 2048 characters")
+		return ""
+	}
+	return link
+}
+
+func (w *encoder) writeURL(e *feed.Entry, address string) {
+	w.Open(url)
+	w.LeafAsIs(loc, address)
+	if e.Page == nil {
+		w.Date(lastmod, output.LastChange(e))
+		w.Lose(e, fromPage)
+	} else {
+		w.Date(lastmod, e.Updated)
+	}
+	if slices.Contains(frequencies[:], e.ChangeFreq) {
+		w.LeafAsIs(changefreq, e.ChangeFreq)
+	} else {
+		w.Leaf(changefreq, e.ChangeFreq)
+	}
+	if e.Priority != nil {
+		w.writePriority(*e.Priority)
+	}
+	extensions.WriteChildren(w.Writer, e.Page)
+	if len(e.Links)+len(e.Extensions) > 0 {
+		w.writeOthers(e)
+	}
+	w.Writer.End()
+}
+
+func (w *encoder) writePriority(p float64) {
+	const tenths = "0.00.10.20.30.40.50.60.70.80.91.0"
+	switch n := math.Round(p * 10); {
+	case !(0 <= p && p <= 1):
+		w.Change("entries.priority", "left out: it must be from 0 to 1")
+	case n/10 == p:
+		w.LeafAsIs(priority, tenths[3*int(n):][:3])
+	default:
+		w.LeafAsIs(priority, strconv.FormatFloat(p, 'f', -1, 64))
+	}
+}
+
+// writeOthers writes translations and unknown elements. Those of a feed mean
+// nothing to a crawler, and would make the sitemap fail its schema.
+func (w *encoder) writeOthers(e *feed.Entry) {
+	if from := w.Head.Format; from != "" && from != feed.Sitemap && from != feed.Sitemap084 {
+		w.Lose(e, output.Links|output.Extensions)
+		return
+	}
+	for _, l := range e.Links {
+		if l.Language == "" {
+			if l.Href != e.Link {
+				w.Change("entries.links", "left out: the format holds only translations")
+			}
+			continue
+		}
+		w.Start(translation)
+		w.AttrAsIs(rel, feed.RelAlternate)
+		w.Attr(hreflang, l.Language)
+		w.Attr(href, l.Href)
+		w.Writer.End()
+	}
+	for i := range e.Extensions {
+		w.Element(&e.Extensions[i])
+	}
+}
