@@ -24,7 +24,8 @@ type Index interface {
 // A Scan is one pass over an index.
 type Scan struct {
 	Query Query
-	// Visit is called for each match, by rising id, and says whether to count its phrases.
+	// Visit is called for each match, by rising id, and says whether to count
+	// its phrases, which it may not without Counters.
 	Visit func(entry int64) (count bool)
 	// Counted is then called for those, at once or after all visits, by rising
 	// id. counts has Counters values, and is valid during the call.
@@ -88,6 +89,7 @@ type search struct {
 	subscriptions Subscriptions
 	wanted        []*sought // to rank by
 	weights       []float32 // one for each of these
+	expected      float64   // a guess at the number of matches, or 0
 }
 
 // A match is a row of the scope. Lists of them are in the scope's order.
@@ -115,7 +117,12 @@ func (s *search) find(ctx context.Context, q Query) (matches []match, err error)
 		if s.subscriptions != nil && !s.subscriptions[r.subscription] {
 			return false
 		}
-		return !slices.ContainsFunc(traits, func(t trait) bool { return !t.holds(&s.scope.labels[r.labels], r.date) })
+		for _, t := range traits {
+			if !t.holds(&s.scope.labels[r.labels], r.date) {
+				return false
+			}
+		}
+		return true
 	}
 	if len(text) > 0 {
 		if matches, err = s.scanBodies(ctx, append(text, excluded...), admit); err != nil {

@@ -50,6 +50,11 @@ type sought struct {
 	exact, siblings [][]Term
 }
 
+// isWord reports whether s is one whole word.
+func (s *sought) isWord() bool {
+	return !slices.ContainsFunc(s.exact, func(terms []Term) bool { return len(terms) > 1 || terms[0].Prefix })
+}
+
 // phrases returns the query for s in a field. The two kinds of match add to
 // the counter given and to the next.
 func (s *sought) phrases(field Field, counter int) Or {

@@ -11,6 +11,10 @@ import (
 // MaxQueryWords is how many words of a query count.
 const MaxQueryWords = 200
 
+// maxStars is how many prefixes a query may have, since each costs as much as
+// all the words that start so. Later ones are whole words.
+const maxStars = 16
+
 // maxNesting is the depth beyond which parentheses are ignored.
 const maxNesting = 8
 
@@ -33,6 +37,7 @@ func Parse(text string) Query {
 type parser struct {
 	rest    string
 	words   int
+	stars   int
 	ignored int // open parentheses beyond maxNesting
 }
 
@@ -149,6 +154,9 @@ func (p *parser) operand(field Field, depth int) Query {
 		words = words[:tokens[room-1].end]
 	}
 	p.words += len(tokens)
+	if p.stars += strings.Count(words, "*"); p.stars > maxStars {
+		words = strings.ReplaceAll(words, "*", " ")
+	}
 	return Text{Words: words, Field: field, Exact: quoted}
 }
 

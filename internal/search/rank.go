@@ -38,18 +38,21 @@ const (
 // that counting them in bodies tells nothing. Titles and keywords still rank.
 func (s *search) rankedBodies() int { return min(max(s.scope.Len()/20, 5000), 25000) }
 
-// weigh gives rare words more weight than common ones.
+// weigh gives rare words more weight than common ones, and guesses how many entries have them all.
 func (s *search) weigh(ctx context.Context) error {
 	s.weights = slices.Repeat([]float32{1}, len(s.wanted))
-	if len(s.wanted) < 2 {
+	// One word needs no weight, and to guess at a prefix or a phrase costs nearly as much as to find it.
+	if len(s.wanted) == 0 || len(s.wanted) == 1 && (!s.wanted[0].isWord() || s.scope.Len() < 4*s.rankedBodies()) {
 		return nil
 	}
+	s.expected = float64(s.scope.Len())
 	for i, w := range s.wanted {
 		if q, ok := indexable(w.phrases(w.Field, -1)); ok {
 			share, err := s.index.Share(ctx, q)
 			if err != nil {
 				return err
 			}
+			s.expected *= share
 			s.weights[i] = float32(math.Log(1.1 / min(max(share, 1e-7), 1)))
 		}
 	}
@@ -58,8 +61,25 @@ func (s *search) weigh(ctx context.Context) error {
 
 // scanBodies returns the rows that match q and are admitted, scored by their whole text.
 func (s *search) scanBodies(ctx context.Context, q Query, admit func(*row) bool) ([]match, error) {
-	var matches []match
-	rows, next, limit, at := s.scope.rows, 0, s.rankedBodies(), s.cursor(&matches)
+	limit := s.rankedBodies()
+	// A scan that does not count is the faster. If the guess was wrong, there is a second.
+	if len(s.wanted) == 0 || s.expected > 2*float64(limit) {
+		matches, err := s.scanScoring(ctx, q, admit, 0)
+		if err != nil || len(s.wanted) == 0 || len(matches) > limit {
+			return matches, err
+		}
+	}
+	return s.scanScoring(ctx, q, admit, limit)
+}
+
+// scanScoring scores no match if there are more than limit.
+func (s *search) scanScoring(ctx context.Context, q Query, admit func(*row) bool, limit int) ([]match, error) {
+	matches := make([]match, 0, min(int(s.expected*1.1), s.scope.Len()))
+	rows, next, at := s.scope.rows, 0, s.cursor(&matches)
+	counters := 0
+	if limit > 0 {
+		counters = 2 * len(s.wanted)
+	}
 	err := s.index.Scan(ctx, &Scan{
 		Query: q,
 		Visit: func(entry int64) bool {
@@ -69,9 +89,9 @@ func (s *search) scanBodies(ctx context.Context, q Query, admit func(*row) bool)
 					matches = append(matches, match{row: int32(next)})
 				}
 			}
-			return len(s.wanted) > 0 && before < len(matches) && len(matches) <= limit
+			return before < len(matches) && len(matches) <= limit
 		},
-		Counters: 2 * len(s.wanted),
+		Counters: counters,
 		Counted: func(entry int64, counts []float32) {
 			found := at(entry)
 			for i := range found {

@@ -77,17 +77,18 @@ func TestKeywordMatchesInAnyLanguage(t *testing.T) {
 func TestParse(t *testing.T) {
 	a, b, c := Text{Words: "a"}, Text{Words: "b"}, Text{Words: "c"}
 	for text, want := range map[string]Query{
-		"a b OR c":         And{a, Or{b, c}},
-		"a or b":           And{a, Text{Words: "or"}, b},
-		"-(a b) - c":       And{Not{And{a, b}}, c},
-		"--help":           Text{Words: "--help"},
-		`Title: "a b"*`:    Text{Words: "a b*", Field: InTitle, Exact: true},
-		"« a »\u3000b":     And{Text{Words: " a ", Exact: true}, b},
-		"note:a":           Text{Words: "note:a"},
-		"site:WWW.a.org/x": Site("a.org"),
-		"after:2024/3":     Period{From: time.Date(2024, 3, 1, 0, 0, 0, 0, time.UTC)},
-		"after:2024-13":    Text{Words: "after:2024-13"},
-		"!?":               Or{},
+		"a b OR c":                       And{a, Or{b, c}},
+		"a or b":                         And{a, Text{Words: "or"}, b},
+		"-(a b) - c":                     And{Not{And{a, b}}, c},
+		"--help":                         Text{Words: "--help"},
+		`Title: "a b"*`:                  Text{Words: "a b*", Field: InTitle, Exact: true},
+		"« a »\u3000b":                   And{Text{Words: " a ", Exact: true}, b},
+		"note:a":                         Text{Words: "note:a"},
+		"site:WWW.a.org/x":               Site("a.org"),
+		"after:2024/3":                   Period{From: time.Date(2024, 3, 1, 0, 0, 0, 0, time.UTC)},
+		"after:2024-13":                  Text{Words: "after:2024-13"},
+		strings.Repeat("*", 16) + "a b*": And{Text{Words: strings.Repeat("*", 16) + "a"}, Text{Words: "b "}},
+		"!?":                             Or{},
 	} {
 		if diff := cmp.Diff(want, Parse(text)); diff != "" {
 			t.Errorf("%q (-want +got):\n%s", text, diff)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
@@ -69,12 +70,40 @@ type ftsScan struct {
 	counts   []float32
 }
 
-// scanTerms has FTS5 call back for each match, which costs far less than a row of results.
+// scanTerms bypasses the rows of database/sql, which cost more than finding a
+// match. Only a function that FTS5 calls can see a match's phrases.
 func (*sqlite) scanTerms(c conn, scan *search.Scan) error {
 	var q ftsQuery
 	q.write(scan.Query)
+	if scan.Counters == 0 {
+		return stepMatches(c, q.String(), scan.Visit)
+	}
 	return c.exec("SELECT 1 FROM search_terms WHERE search_terms MATCH $1 AND visit(search_terms, $2) ORDER BY rowid",
 		q.String(), sqlite3.Pointer(&ftsScan{scan, q.counters, make([]float32, scan.Counters)}))
+}
+
+func stepMatches(c conn, match string, visit func(entry int64) bool) error {
+	session, err := c.db.(*sql.DB).Conn(c.ctx)
+	if err != nil {
+		return c.dialect.explain(err)
+	}
+	defer session.Close()
+	return c.dialect.explain(session.Raw(func(driverConn any) error {
+		raw := driverConn.(sqliteConn).Raw()
+		defer raw.SetInterrupt(raw.SetInterrupt(c.ctx))
+		stmt, _, err := raw.Prepare("SELECT rowid FROM search_terms WHERE search_terms MATCH ? ORDER BY rowid")
+		if err != nil {
+			return err
+		}
+		defer stmt.Close()
+		if err := stmt.BindText(1, match); err != nil {
+			return err
+		}
+		for stmt.Step() {
+			visit(stmt.ColumnInt64(0))
+		}
+		return stmt.Err()
+	}))
 }
 
 func registerFTS(c *sqlite3.Conn) error {

@@ -58,19 +58,24 @@ func TestBestHitComesFirst(t *testing.T) {
 }
 
 func TestPagingReachesEveryMatchOfACommonWord(t *testing.T) {
-	const n = 5100 // more than are ranked by their bodies
+	const n = 20_000 // far more than are ranked by their bodies
 	entries := make([]store.Content, n)
 	for i := range entries {
-		entries[i] = store.Content{GUID: fmt.Sprint(i), HTML: strings.Repeat("common ", 1+i%3), Published: onDay(2000, 1, 1+i)}
+		entries[i] = store.Content{GUID: fmt.Sprint(i), HTML: strings.Repeat("common ", 1+i%3), Published: onDay(1970, 1, 2+i)}
 	}
 	entries[7].Title = "Common"
 	_, l := shelve(t, storetest.SQLite(t), entries...)
-	if got := guidsOf(find(t, l, store.Search{Text: "common", Query: store.Query{Limit: 3}})); fmt.Sprint(got) != "[7 5099 5098]" {
+	if got := guidsOf(find(t, l, store.Search{Text: "common", Query: store.Query{Limit: 3}})); fmt.Sprint(got) != "[7 19999 19998]" {
 		t.Errorf("first hits are %v, want the title and then the newest", got)
 	}
+	// Among few of them, bodies count again.
+	few := store.Search{Text: "common before:1970-01-06"}
+	if got := guidsOf(find(t, l, few)); fmt.Sprint(got) != "[2 1 3 0]" {
+		t.Errorf("hits are %v, want those with the word most often first", got)
+	}
 	seen := map[int64]bool{}
-	for offset := 0; offset < n; offset += 700 {
-		ids, total, err := l.SearchIDs(t.Context(), store.Search{Text: "common", Query: store.Query{Offset: offset, Limit: 700}})
+	for offset := 0; offset < n; offset += 7000 {
+		ids, total, err := l.SearchIDs(t.Context(), store.Search{Text: "common", Query: store.Query{Offset: offset, Limit: 7000}})
 		if err != nil || total != n {
 			t.Fatalf("total %d, %v", total, err)
 		}
