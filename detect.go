@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/check"
 	"github.com/sheaf-feeds/sheaf/internal/format/atom"
 	"github.com/sheaf-feeds/sheaf/internal/format/changes"
 	"github.com/sheaf-feeds/sheaf/internal/format/jsonfeed"
@@ -22,14 +23,15 @@ import (
 var xmlFormats = [...]struct {
 	detect func(*xmlread.Reader) feed.Format
 	read   func(*xmlread.Reader, *stream.Stream)
+	check  func(*check.Checker, feed.Format)
 }{
-	{ocs.Detect, ocs.Read}, // before RSS, which takes any other RDF
-	{rss.Detect, rss.Read},
-	{atom.Detect, atom.Read},
-	{sitemap.Detect, sitemap.Read},
-	{opml.Detect, opml.Read},
-	{scrutari.Detect, scrutari.Read},
-	{changes.Detect, changes.Read},
+	{ocs.Detect, ocs.Read, ocs.Check}, // before RSS, which takes any other RDF
+	{rss.Detect, rss.Read, rss.Check},
+	{atom.Detect, atom.Read, atom.Check},
+	{sitemap.Detect, sitemap.Read, sitemap.Check},
+	{opml.Detect, opml.Read, opml.Check},
+	{scrutari.Detect, scrutari.Read, scrutari.Check},
+	{changes.Detect, changes.Read, changes.Check},
 }
 
 type syntax uint8

@@ -59,6 +59,7 @@ const (
 	WrongContentType   Code = "wrong-content-type"
 	CharsetConflict    Code = "charset-conflict"
 	NoConditionalGet   Code = "no-conditional-get"
+	DoubtfulScope      Code = "doubtful-scope"
 	Moved              Code = "moved"
 	NotInSitemap       Code = "not-in-sitemap"
 	Disallowed         Code = "disallowed"
@@ -139,6 +140,7 @@ var rules = [...]Rule{
 	{WrongContentType, Warning, "The server's Content-Type does not suit the format.", "Set the type in the server's configuration."},
 	{CharsetConflict, Warning, "The server and the document name different character sets.", "Make both say UTF-8. Readers believe the server."},
 	{NoConditionalGet, Warning, "The server sends the whole document even when it has not changed.", "Send ETag or Last-Modified, and answer 304 to a request that repeats it."},
+	{DoubtfulScope, Warning, "A sitemap lists an address outside its folder, or on several hosts.", "Keep a sitemap at the root of one host, and name it in robots.txt."},
 	{Moved, Warning, "The address redirects for good.", "Link to the new address."},
 	{NotInSitemap, Warning, "A feed's entry is in none of the site's sitemaps.", "Add it to the sitemap, under the same address."},
 	{Disallowed, Warning, "robots.txt forbids an address that a sitemap lists.", "Remove it from the sitemap, or allow it in robots.txt."},

@@ -27,6 +27,9 @@ type Checker struct {
 	Special func(kind *schema.Element)
 	// Nested, if set, consumes the elements found in one that should hold text.
 	Nested func()
+	// Growing is set for a format whose specification may have names that its
+	// tables lack, so that an unknown one is only a warning.
+	Growing bool
 
 	doc *input.Doc
 	// levels[n] describes the open element at depth n; levels[0] the document.
@@ -139,6 +142,9 @@ func (c *Checker) Space() ns.Space { return c.levels[c.at].space }
 // Address returns the document's own address, or "" if it is not known.
 func (c *Checker) Address() string { return c.doc.Base }
 
+// Doc returns the document being checked.
+func (c *Checker) Doc() *input.Doc { return c.doc }
+
 // XMLBase returns the xml:base in force, or "".
 func (c *Checker) XMLBase() string { return c.levels[c.at].base }
 
@@ -182,6 +188,9 @@ func (c *Checker) name(n int) string {
 
 // Written returns the name of the current tag's element.
 func (c *Checker) Written() string { return c.name(c.at) }
+
+// RootName returns the name of the root, or "" if there is none.
+func (c *Checker) RootName() string { return c.name(min(1, len(c.levels)-1)) }
 
 // Here returns the spot of the current tag's element, for a finding that must wait.
 func (c *Checker) Here() Spot { return c.spot(c.at) }

@@ -33,11 +33,14 @@ func judgePlain(text string) fault {
 	return fault{}
 }
 
-// checkHTMLText checks a long text without copying it, unless its facets need that.
-func (c *Checker) checkHTMLText(kind *schema.Element, text []byte) {
-	if kind.MaxLength > 0 || isBlank(text) {
-		c.Check("", Value{kind.Type, &kind.Facets}, string(text))
-	} else {
+// HTML checks an element whose text is HTML. It makes no copy of that text,
+// which is long, unless the facets need one.
+func (c *Checker) HTML(facets *schema.Facets) {
+	switch text, ok := c.Bytes(); {
+	case !ok:
+	case facets.MaxLength > 0 || isBlank(text):
+		c.Check("", Value{schema.HTML, facets}, string(text))
+	default:
 		c.reportFault("", judgeHTML(text, c.XMLBase() != ""), "")
 	}
 }

@@ -69,7 +69,7 @@ func (l *Log) AddProblem(p *feed.Problem, element string) {
 
 // Value checks a value that is in no XML element, and reports whether it is free of errors.
 func (l *Log) Value(at func() Spot, subject string, v Value, text string) bool {
-	f := v.judge(text)
+	f := v.judgeWhole(text, false)
 	if f.code != "" {
 		spot := at()
 		if t := l.admit(findingKind{code: f.code, element: spot.Element, way: f.says}, 1); t != nil {

@@ -11,7 +11,7 @@ import (
 
 // isGrowing reports whether a vocabulary still gains names every year, so that
 // one which the tables lack may be right.
-func isGrowing(space ns.Space) bool { return space == ns.Podcast }
+func (c *Checker) isGrowing(space ns.Space) bool { return space == ns.Podcast || c.Growing }
 
 // reportStranger reports the current start tag, which is of a known vocabulary
 // but no child of parent. The module is nil for the format's own vocabulary.
@@ -30,7 +30,7 @@ func (c *Checker) reportStranger(parent, module *schema.Element) {
 		}
 	}
 	code := feed.UnknownElement
-	if isGrowing(space) {
+	if c.isGrowing(space) {
 		code = feed.Unregistered
 	}
 	note := c.Report(code, "<%s> is not a known element of <%s>", c.Name.Written, outer)
@@ -76,7 +76,7 @@ func (c *Checker) reportStrangeAttr(kind *schema.Element, name *xmlscan.Name) {
 	switch {
 	case kind.Has(schema.Extensible) && !strings.EqualFold(meant, local):
 		return
-	case isGrowing(kind.Space):
+	case c.isGrowing(kind.Space):
 		code = feed.Unregistered
 	}
 	note := c.reportOn(c.at, local, code, "<%s> has no attribute named %s", c.Name.Written, name.Written)

@@ -47,7 +47,7 @@ func judgeURL(text string, traits schema.Traits) fault {
 		return fault{code: feed.BadURL, says: "is not an http or https address"}
 	case scheme == "tag":
 		return judgeTag(rest)
-	case scheme == "urn":
+	case scheme == "urn" && traits&schema.ID != 0:
 		return judgeURN(rest)
 	case !isRegistered(scheme):
 		return fault{code: feed.Unregistered, says: "has the unusual scheme %s:", detail: written, hint: "Use https: where you can."}
@@ -153,7 +153,7 @@ func isRegistered(scheme string) bool {
 	switch scheme {
 	case "about", "acct", "ark", "at", "cid", "data", "dav", "did", "dns", "doi", "file", "ftp", "geo", "git", "gopher", "imap",
 		"info", "ipfs", "ipns", "irc", "ircs", "ldap", "magnet", "mailto", "matrix", "mid", "mms", "news", "ni", "nntp", "rtmp",
-		"rtsp", "sftp", "sip", "sips", "sms", "ssh", "tel", "telnet", "webcal", "ws", "wss", "xmpp":
+		"rtsp", "sftp", "sip", "sips", "sms", "ssh", "tel", "telnet", "urn", "webcal", "ws", "wss", "xmpp":
 		return true
 	}
 	return false

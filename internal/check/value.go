@@ -54,6 +54,15 @@ func (f fault) message(subject, text string) string {
 	return subject + " is " + quote(text) + ", which " + says
 }
 
+// judgeWhole is judge, and also looks inside HTML, which has only warnings to give.
+func (v Value) judgeWhole(text string, hasBase bool) fault {
+	f := v.judge(text)
+	if f.code == "" && v.Type == schema.HTML {
+		return judgeHTML([]byte(text), hasBase)
+	}
+	return f
+}
+
 func (v Value) judge(written string) fault {
 	text := trim(written)
 	if v.Has(schema.Exact) && len(text) < len(written) {

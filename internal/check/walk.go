@@ -31,12 +31,9 @@ func (c *Checker) Element(kind *schema.Element) {
 	case kind == nil, kind.Type == schema.Markup:
 		c.Skip()
 	case kind.Type == schema.Empty:
-		for range c.Children(kind, 0) { //nolint:revive // Children checks what the loop leaves
-		}
+		c.Parent(kind, 0)
 	case kind.Type == schema.HTML:
-		if text, ok := c.Bytes(); ok {
-			c.checkHTMLText(kind, text)
-		}
+		c.HTML(&kind.Facets)
 	default:
 		c.Leaf(kind)
 	}
@@ -51,7 +48,7 @@ func (c *Checker) Children(parent *schema.Element, place schema.Place) iter.Seq[
 		c.levels[n].kind = parent
 		for {
 			isStart := c.Next()
-			if !isBlank(c.Text) {
+			if !isBlank(c.Text) && !parent.Has(schema.Mixed) {
 				c.reportOn(n, "", feed.StrayText, "<%s> may hold no text, but has %s", c.name(n), quote(string(bytes.TrimSpace(c.Text))))
 			}
 			if !isStart {
@@ -73,6 +70,11 @@ func (c *Checker) Children(parent *schema.Element, place schema.Place) iter.Seq[
 			}
 		}
 	}
+}
+
+// Parent checks all the children of an element by their tables.
+func (c *Checker) Parent(kind *schema.Element, place schema.Place) {
+	c.Children(kind, place)(func(*schema.Element) bool { return true })
 }
 
 // admitChild returns the kind of the current start tag, or nil. It consumes an
@@ -197,10 +199,7 @@ func (c *Checker) Leaf(kind *schema.Element) (value string, ok bool) {
 // Check checks the current element's text, or its attribute attr, as a value of
 // type v. It reports whether the value is free of errors.
 func (c *Checker) Check(attr string, v Value, text string) bool {
-	f := v.judge(text)
-	if f.code == "" && v.Type == schema.HTML {
-		f = judgeHTML([]byte(text), c.XMLBase() != "")
-	}
+	f := v.judgeWhole(text, c.XMLBase() != "")
 	c.reportFault(attr, f, text)
 	return !f.isError()
 }
@@ -225,6 +224,9 @@ func (c *Checker) reportFault(attr string, f fault, text string) {
 func (c *Checker) CheckAttrs(kind *schema.Element) {
 	for i := range c.Attrs {
 		a := &c.Attrs[i]
+		if a.Space == ns.XML { // checkTag has seen to it
+			continue
+		}
 		known, ofItsSpace := false, a.Space == ns.None || a.Space == c.Name.Space && a.Space > ns.RDF
 		for _, want := range kind.Attrs {
 			if want.Space == a.Space {

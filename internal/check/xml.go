@@ -90,7 +90,7 @@ func (c *Checker) checkNamespace(prefix, address string) {
 		c.reportFault(strings.TrimSuffix("xmlns:"+prefix, ":"), f, address)
 	case prefix == "xmlns", (prefix == "xml") != (space == ns.XML):
 		c.Report(feed.BadMarkup, "the prefix %s cannot be declared as %s", quote(prefix), quote(address)).Hint("Remove the declaration.")
-	case prefix == "", space == ns.RSS090, space == ns.Atom03:
+	case prefix == "", space == ns.RSS090, space == ns.Atom03, space == ns.OCS:
 	case space != ns.Unknown && address != space.URI() && !(space == ns.Podcast && strings.HasSuffix(address, ".md")):
 		c.reportOn(c.at, prefix, feed.PoorlySupported, "the namespace %s is not spelled as its specification has it", quote(address)).
 			Hint("Write xmlns:" + prefix + `="` + space.URI() + `".`)

@@ -17,6 +17,7 @@ import (
 type commands struct {
 	Parse    parseCmd    `cmd:"" help:"Print documents of any format as JSON."`
 	Convert  convertCmd  `cmd:"" help:"Write a document in another format."`
+	Validate validateCmd `cmd:"" help:"Check documents, or all that a site publishes, and say how to mend them."`
 	Discover discoverCmd `cmd:"" help:"Find the feeds, sitemaps and catalogues of a site."`
 	Serve    serveCmd    `cmd:"" help:"Harvest sources, and serve a reader and its APIs."`
 	Search   searchCmd   `cmd:"" help:"Search the entries that have been harvested."`

@@ -47,6 +47,7 @@ type Doc struct {
 	drained  bool  // src has no more to give
 	readErr  error // why, unless at its proper end; counts once the window is used up
 	err      error
+	failedAt Position
 	afterCR  bool
 
 	origin, cursor place
@@ -249,7 +250,7 @@ func (d *Doc) String(b []byte) string {
 // Fail ends the reading: the window is empty from now on. The first error stays.
 func (d *Doc) Fail(err error) {
 	if d.err == nil {
-		d.err = err
+		d.err, d.failedAt = err, d.Position(d.Offset())
 	}
 	d.drained, d.pos = true, d.end
 }
@@ -264,6 +265,9 @@ func (d *Doc) FailTooLarge() { d.FailLimit(feed.ErrTokenTooLarge, d.Limits.Token
 
 // Err returns the error that ended the reading, if any.
 func (d *Doc) Err() error { return d.err }
+
+// FailedAt returns how far the reading had come at [Doc.Err].
+func (d *Doc) FailedAt() Position { return d.failedAt }
 
 // reread puts a filter between the source and all that is not yet consumed.
 func (d *Doc) reread(filter func(io.Reader) io.Reader) {

@@ -38,6 +38,8 @@ const (
 	CreativeCommons
 	BlogChannel
 	Geo
+	GeoURL
+	ICBM
 	Sitemap
 	Sitemap084
 	SitemapImage
@@ -79,6 +81,8 @@ var spaces = [count]struct {
 	CreativeCommons: {"creativeCommons", "http://backend.userland.com/creativeCommonsRssModule", nil},
 	BlogChannel:     {"blogChannel", "http://backend.userland.com/blogChannelModule", nil},
 	Geo:             {"geo", "http://www.w3.org/2003/01/geo/wgs84_pos#", nil},
+	GeoURL:          {"geourl", "http://geourl.org/rss/module/", nil},
+	ICBM:            {"icbm", "http://postneo.com/icbm", nil},
 
 	Sitemap:      {"", "http://www.sitemaps.org/schemas/sitemap/0.9", nil},
 	Sitemap084:   {"", "http://www.google.com/schemas/sitemap/0.84", nil},

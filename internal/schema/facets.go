@@ -31,10 +31,15 @@ const (
 	Relative
 	Unicode
 	Web
+	// ID marks a URL that is an identifier, and so must be whole even as a URN.
+	// The names of schemes, such as urn:simple, often are not.
+	ID
 	// Past marks a date that tells when something happened.
 	Past
 	// Extensible lets an element have attributes that its table does not list.
 	Extensible
+	// Mixed lets an element have text that means nothing, beside its children.
+	Mixed
 )
 
 // Has reports whether f has the trait.

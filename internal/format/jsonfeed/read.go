@@ -66,9 +66,13 @@ func Read(doc *input.Doc, out *stream.Stream) {
 		}
 	}
 	if !isFeed {
-		doc.Fail(fmt.Errorf("%w: it is JSON with neither a JSON Feed version nor items", feed.ErrUnknownFormat))
+		refuse(doc)
 	}
 	r.Finish()
+}
+
+func refuse(doc *input.Doc) {
+	doc.Fail(fmt.Errorf("%w: it is JSON with neither a JSON Feed version nor items", feed.ErrUnknownFormat))
 }
 
 func formatOf(version string) feed.Format {

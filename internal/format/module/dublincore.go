@@ -6,6 +6,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/bind"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/schema"
 )
 
 var dublinCore = bind.Group(
@@ -13,16 +14,16 @@ var dublinCore = bind.Group(
 	bind.List(bind.Leaf(ns.DublinCore, "creator", bind.String), func(x *feed.DublinCore) *[]string { return &x.Creators }),
 	bind.List(bind.Leaf(ns.DublinCore, "subject", bind.String), func(x *feed.DublinCore) *[]string { return &x.Subjects }),
 	bind.One(bind.Leaf(ns.DublinCore, "description", bind.HTML), func(x *feed.DublinCore) *string { return &x.Description }),
-	bind.One(bind.Leaf(ns.DublinCore, "publisher", bind.String), func(x *feed.DublinCore) *string { return &x.Publisher }),
+	bind.One(bind.Leaf(ns.DublinCore, "publisher", bind.String), func(x *feed.DublinCore) *string { return &x.Publisher }).Repeating(),
 	bind.List(bind.Leaf(ns.DublinCore, "contributor", bind.String), func(x *feed.DublinCore) *[]string { return &x.Contributors }),
-	bind.One(bind.Leaf(ns.DublinCore, "date", bind.W3CDate), func(x *feed.DublinCore) *time.Time { return &x.Date }),
+	bind.One(bind.Leaf(ns.DublinCore, "date", bind.W3CDate.Where(schema.Is(schema.Past))), func(x *feed.DublinCore) *time.Time { return &x.Date }),
 	bind.One(bind.Leaf(ns.DublinCore, "type", bind.String), func(x *feed.DublinCore) *string { return &x.Type }),
 	bind.One(bind.Leaf(ns.DublinCore, "format", bind.String), func(x *feed.DublinCore) *string { return &x.Format }),
 	bind.List(bind.Leaf(ns.DublinCore, "identifier", bind.String), func(x *feed.DublinCore) *[]string { return &x.Identifiers }),
 	bind.One(bind.Leaf(ns.DublinCore, "source", bind.String), func(x *feed.DublinCore) *string { return &x.Source }),
 	bind.One(bind.Leaf(ns.DublinCore, "language", bind.Language), func(x *feed.DublinCore) *string { return &x.Language }),
 	bind.List(bind.Leaf(ns.DublinCore, "relation", bind.String), func(x *feed.DublinCore) *[]string { return &x.Relations }),
-	bind.One(bind.Leaf(ns.DublinCore, "coverage", bind.String), func(x *feed.DublinCore) *string { return &x.Coverage }),
+	bind.One(bind.Leaf(ns.DublinCore, "coverage", bind.String), func(x *feed.DublinCore) *string { return &x.Coverage }).Repeating(),
 	bind.One(bind.Leaf(ns.DublinCore, "rights", bind.String), func(x *feed.DublinCore) *string { return &x.Rights }),
 	bind.One(bind.Leaf(ns.DCTerms, "created", bind.W3CDate), func(x *feed.DublinCore) *time.Time { return &x.Created }),
 	bind.One(bind.Leaf(ns.DCTerms, "issued", bind.W3CDate), func(x *feed.DublinCore) *time.Time { return &x.Issued }),

@@ -6,30 +6,31 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/bind"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/schema"
 )
 
 var media = bind.Group(slices.Concat(mediaFields,
-	[]bind.Field[feed.Media]{bind.List(mediaGroup, func(x *feed.Media) *[]feed.Media { return &x.Groups })})...)
+	[]bind.Field[feed.Media]{bind.List(mediaGroup, func(x *feed.Media) *[]feed.Media { return &x.Groups }).Only(schema.InEntry)})...)
 
 var mediaGroup = bind.NewRecord(ns.Media, "group", mediaFields...)
 
 var mediaFields = append(
 	bind.Embed(mediaDetails, func(x *feed.Media) *feed.MediaDetails { return &x.MediaDetails }),
-	bind.List(mediaContent, func(x *feed.Media) *[]feed.MediaContent { return &x.Contents }),
+	bind.List(mediaContent, func(x *feed.Media) *[]feed.MediaContent { return &x.Contents }).Only(schema.InEntry),
 )
 
 var mediaContent = bind.NewRecord(ns.Media, "content", append(
 	bind.Embed(mediaDetails, func(x *feed.MediaContent) *feed.MediaDetails { return &x.MediaDetails }),
 	bind.Attr("url", bind.URL, func(x *feed.MediaContent) *string { return &x.URL }),
 	bind.Attr("type", bind.MediaType, func(x *feed.MediaContent) *string { return &x.Type }),
-	bind.Attr("medium", bind.String, func(x *feed.MediaContent) *string { return &x.Medium }),
-	bind.Attr("expression", bind.String, func(x *feed.MediaContent) *string { return &x.Expression }),
+	bind.Attr("medium", oneOf("image", "audio", "video", "document", "executable"), func(x *feed.MediaContent) *string { return &x.Medium }),
+	bind.Attr("expression", oneOf("sample", "full", "nonstop"), func(x *feed.MediaContent) *string { return &x.Expression }),
 	bind.Attr("lang", bind.Language, func(x *feed.MediaContent) *string { return &x.Language }),
 	bind.Attr("isDefault", bind.Bool, func(x *feed.MediaContent) *bool { return &x.Default }),
-	bind.Attr("fileSize", bind.Int64, func(x *feed.MediaContent) *int64 { return &x.FileSize }),
+	bind.Attr("fileSize", bind.Int64.Where(schema.Between(1, 0)), func(x *feed.MediaContent) *int64 { return &x.FileSize }),
 	bind.Attr("duration", bind.Float, func(x *feed.MediaContent) *float64 { return &x.Seconds }),
-	bind.Attr("width", bind.Int, func(x *feed.MediaContent) *int { return &x.Width }),
-	bind.Attr("height", bind.Int, func(x *feed.MediaContent) *int { return &x.Height }),
+	bind.Attr("width", positive, func(x *feed.MediaContent) *int { return &x.Width }),
+	bind.Attr("height", positive, func(x *feed.MediaContent) *int { return &x.Height }),
 	bind.Attr("bitrate", bind.Float, func(x *feed.MediaContent) *float64 { return &x.Bitrate }),
 	bind.Attr("framerate", bind.Float, func(x *feed.MediaContent) *float64 { return &x.Framerate }),
 	bind.Attr("samplingrate", bind.Float, func(x *feed.MediaContent) *float64 { return &x.SamplingRate }),
@@ -52,38 +53,40 @@ var mediaDetails = []bind.Field[feed.MediaDetails]{
 
 func mediaText(name string) *bind.Record[feed.MediaText] {
 	return bind.NewRecord(ns.Media, name,
-		bind.Attr("type", bind.String, func(x *feed.MediaText) *string { return &x.Type }),
+		bind.Attr("type", oneOf("plain", "html"), func(x *feed.MediaText) *string { return &x.Type }),
 		bind.Text(bind.String, func(x *feed.MediaText) *string { return &x.Text }),
 	)
 }
 
+var scheme = bind.URL.Where(schema.Is(schema.Unicode))
+
 var mediaThumbnail = bind.NewRecord(ns.Media, "thumbnail",
 	bind.RequiredAttr("url", bind.URL, func(x *feed.MediaThumbnail) *string { return &x.URL }),
-	bind.Attr("width", bind.Int, func(x *feed.MediaThumbnail) *int { return &x.Width }),
-	bind.Attr("height", bind.Int, func(x *feed.MediaThumbnail) *int { return &x.Height }),
-	bind.Attr("time", bind.String, func(x *feed.MediaThumbnail) *string { return &x.Time }),
+	bind.Attr("width", positive, func(x *feed.MediaThumbnail) *int { return &x.Width }),
+	bind.Attr("height", positive, func(x *feed.MediaThumbnail) *int { return &x.Height }),
+	bind.Attr("time", bind.StringOf(schema.PlayTime), func(x *feed.MediaThumbnail) *string { return &x.Time }),
 )
 
 var mediaPlayer = bind.NewRecord(ns.Media, "player",
 	bind.RequiredAttr("url", bind.URL, func(x *feed.MediaPlayer) *string { return &x.URL }),
-	bind.Attr("width", bind.Int, func(x *feed.MediaPlayer) *int { return &x.Width }),
-	bind.Attr("height", bind.Int, func(x *feed.MediaPlayer) *int { return &x.Height }),
+	bind.Attr("width", positive, func(x *feed.MediaPlayer) *int { return &x.Width }),
+	bind.Attr("height", positive, func(x *feed.MediaPlayer) *int { return &x.Height }),
 )
 
 var mediaCategory = bind.NewRecord(ns.Media, "category",
-	bind.Attr("scheme", bind.String, func(x *feed.Category) *string { return &x.Scheme }),
-	bind.Attr("label", bind.String, func(x *feed.Category) *string { return &x.Label }),
+	bind.Attr("scheme", scheme, func(x *feed.Category) *string { return &x.Scheme }),
+	bind.Attr("label", bind.String.Where(schema.Is(schema.Plain)), func(x *feed.Category) *string { return &x.Label }),
 	bind.Text(bind.String, func(x *feed.Category) *string { return &x.Term }),
 )
 
 var mediaCredit = bind.NewRecord(ns.Media, "credit",
 	bind.Attr("role", bind.String, func(x *feed.MediaCredit) *string { return &x.Role }),
-	bind.Attr("scheme", bind.String, func(x *feed.MediaCredit) *string { return &x.Scheme }),
+	bind.Attr("scheme", scheme, func(x *feed.MediaCredit) *string { return &x.Scheme }),
 	bind.Text(bind.String, func(x *feed.MediaCredit) *string { return &x.Name }),
 )
 
 var mediaRating = bind.NewRecord(ns.Media, "rating",
-	bind.Attr("scheme", bind.String, func(x *feed.MediaRating) *string { return &x.Scheme }),
+	bind.Attr("scheme", scheme, func(x *feed.MediaRating) *string { return &x.Scheme }),
 	bind.Text(bind.String, func(x *feed.MediaRating) *string { return &x.Value }),
 )
 
@@ -93,7 +96,7 @@ var mediaCopyright = bind.NewRecord(ns.Media, "copyright",
 )
 
 var mediaRestriction = bind.NewRecord(ns.Media, "restriction",
-	bind.RequiredAttr("relationship", bind.String, func(x *feed.MediaRestriction) *string { return &x.Relationship }),
-	bind.Attr("type", bind.String, func(x *feed.MediaRestriction) *string { return &x.Type }),
+	bind.RequiredAttr("relationship", oneOf("allow", "deny"), func(x *feed.MediaRestriction) *string { return &x.Relationship }),
+	bind.Attr("type", oneOf("country", "uri", "sharing"), func(x *feed.MediaRestriction) *string { return &x.Type }),
 	bind.Text(bind.String, func(x *feed.MediaRestriction) *string { return &x.Value }),
 )

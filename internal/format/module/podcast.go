@@ -6,30 +6,31 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/bind"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/schema"
 )
 
 var podcast = bind.Group(
-	bind.One(bind.Leaf(ns.Podcast, "guid", bind.String), func(x *feed.Podcast) *string { return &x.GUID }),
-	bind.One(bind.Leaf(ns.Podcast, "medium", bind.String), func(x *feed.Podcast) *string { return &x.Medium }),
-	bind.Pointer(podcastLocked, func(x *feed.Podcast) **feed.PodcastLock { return &x.Locked }),
+	bind.One(bind.Leaf(ns.Podcast, "guid", bind.String), func(x *feed.Podcast) *string { return &x.GUID }).Only(schema.InHead),
+	bind.One(bind.Leaf(ns.Podcast, "medium", bind.String), func(x *feed.Podcast) *string { return &x.Medium }).Only(schema.InHead),
+	bind.Pointer(podcastLocked, func(x *feed.Podcast) **feed.PodcastLock { return &x.Locked }).Only(schema.InHead),
 	bind.List(podcastFunding, func(x *feed.Podcast) *[]feed.PodcastLink { return &x.Funding }),
 	bind.Pointer(podcastLicense, func(x *feed.Podcast) **feed.PodcastLink { return &x.License }),
 	bind.List(podcastPerson, func(x *feed.Podcast) *[]feed.PodcastPerson { return &x.Persons }),
 	bind.List(podcastLocation, func(x *feed.Podcast) *[]feed.PodcastLocation { return &x.Locations }),
-	bind.List(podcastTrailer, func(x *feed.Podcast) *[]feed.PodcastTrailer { return &x.Trailers }),
+	bind.List(podcastTrailer, func(x *feed.Podcast) *[]feed.PodcastTrailer { return &x.Trailers }).Only(schema.InHead),
 	bind.List(podcastValue, func(x *feed.Podcast) *[]feed.PodcastValue { return &x.Values }),
 	bind.List(podcastText, func(x *feed.Podcast) *[]feed.PodcastText { return &x.Texts }),
-	bind.List(podcastFile("transcript"), func(x *feed.Podcast) *[]feed.PodcastFile { return &x.Transcripts }),
-	bind.Pointer(podcastFile("chapters"), func(x *feed.Podcast) **feed.PodcastFile { return &x.Chapters }),
-	bind.List(podcastSoundbite, func(x *feed.Podcast) *[]feed.PodcastSoundbite { return &x.Soundbites }),
-	bind.Pointer(podcastNumber("season", "name"), func(x *feed.Podcast) **feed.PodcastNumber { return &x.Season }),
-	bind.Pointer(podcastNumber("episode", "display"), func(x *feed.Podcast) **feed.PodcastNumber { return &x.Episode }),
-	bind.List(podcastEnclosure, func(x *feed.Podcast) *[]feed.PodcastEnclosure { return &x.AlternateEnclosures }),
+	bind.List(podcastFile("transcript"), func(x *feed.Podcast) *[]feed.PodcastFile { return &x.Transcripts }).Only(schema.InEntry),
+	bind.Pointer(podcastFile("chapters"), func(x *feed.Podcast) **feed.PodcastFile { return &x.Chapters }).Only(schema.InEntry),
+	bind.List(podcastSoundbite, func(x *feed.Podcast) *[]feed.PodcastSoundbite { return &x.Soundbites }).Only(schema.InEntry),
+	bind.Pointer(podcastNumber("season", "name"), func(x *feed.Podcast) **feed.PodcastNumber { return &x.Season }).Only(schema.InEntry),
+	bind.Pointer(podcastNumber("episode", "display"), func(x *feed.Podcast) **feed.PodcastNumber { return &x.Episode }).Only(schema.InEntry),
+	bind.List(podcastEnclosure, func(x *feed.Podcast) *[]feed.PodcastEnclosure { return &x.AlternateEnclosures }).Only(schema.InEntry),
 )
 
 var podcastLocked = bind.NewRecord(ns.Podcast, "locked",
 	bind.Attr("owner", bind.Email, func(x *feed.PodcastLock) *string { return &x.Owner }),
-	bind.Text(bind.String, func(x *feed.PodcastLock) *string { return &x.Value }),
+	bind.Text(word("yes", "no"), func(x *feed.PodcastLock) *string { return &x.Value }),
 )
 
 var podcastFunding = bind.NewRecord(ns.Podcast, "funding",
@@ -122,7 +123,7 @@ var podcastEnclosure = bind.NewRecord(ns.Podcast, "alternateEnclosure",
 	bind.Attr("rel", bind.String, func(x *feed.PodcastEnclosure) *string { return &x.Rel }),
 	bind.Attr("codecs", bind.String, func(x *feed.PodcastEnclosure) *string { return &x.Codecs }),
 	bind.Attr("default", bind.Bool, func(x *feed.PodcastEnclosure) *bool { return &x.Default }),
-	bind.List(podcastSource, func(x *feed.PodcastEnclosure) *[]feed.PodcastSource { return &x.Sources }),
+	bind.List(podcastSource, func(x *feed.PodcastEnclosure) *[]feed.PodcastSource { return &x.Sources }).Required(),
 	bind.Rest(func(x *feed.PodcastEnclosure) *[]feed.Element { return &x.Extensions }),
 )
 

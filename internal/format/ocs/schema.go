@@ -56,8 +56,8 @@ var (
 
 	format04        = schema.Leaf(ns.OCS, "format", schema.URL)
 	contentType     = schema.Leaf(ns.OCS, "contentType", schema.MediaType)
-	updatePeriod    = schema.Leaf(ns.OCS, "updatePeriod", schema.Text)
-	updateFrequency = schema.Leaf(ns.OCS, "updateFrequency", schema.Integer)
+	updatePeriod    = schema.Leaf(ns.OCS, "updatePeriod", schema.Text).Where(module.Periods)
+	updateFrequency = schema.Leaf(ns.OCS, "updateFrequency", schema.Integer).Where(schema.Between(1, 0))
 	updateBase      = schema.Leaf(ns.OCS, "updateBase", schema.W3CDate)
 
 	language03 = schema.Leaf(ns.OCS, "language", schema.Language)

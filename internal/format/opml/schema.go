@@ -10,7 +10,7 @@ func leaf(name string, t schema.Type) *schema.Element { return schema.Leaf(ns.No
 
 var (
 	root    = &schema.Element{Name: "opml", Attrs: []*schema.Attr{version}, Children: []schema.Child{head.Once(), body.Once()}}
-	version = &schema.Attr{Name: "version", Type: schema.Text, Required: true}
+	version = &schema.Attr{Name: "version", Type: schema.Text, Required: true, Facets: schema.OneOf("1.0", "1.1", "2.0")}
 
 	head = schema.Parent(ns.None, "head",
 		title.Optional(), dateCreated.Optional(), dateModified.Optional(),

@@ -24,17 +24,22 @@ func identifier(name string) *schema.Attr {
 	return &schema.Attr{Name: name, Type: schema.Text, Required: true}
 }
 
+var (
+	plain     = schema.Is(schema.Plain)
+	reference = schema.Is(schema.Relative | schema.Unicode)
+)
+
 // The data file. Exporters repeat a labelled element for each language.
 var (
 	base = parent("base", nil, baseMetadata.Once(), corpus.AtLeastOnce(), thesaurus.Many(), indexationGroup.Many())
-	lib  = leaf("lib", schema.Text, xmlread.Lang)
+	lib  = leaf("lib", schema.Text, xmlread.Lang).Where(plain)
 
 	baseMetadata = parent("base-metadata", nil, authority.Optional(), authorityUUID.Optional(), baseName.Once(),
 		baseIcon.Optional(), shortTitle.AtLeastOnce(), longTitle.Many(), langsUI.Optional(), attr.Many())
 	authority     = leaf("authority", schema.Text)
 	authorityUUID = leaf("authority-uuid", schema.Text) // the old spelling of authority
 	baseName      = leaf("base-name", schema.Text)
-	baseIcon      = leaf("base-icon", schema.URL)
+	baseIcon      = leaf("base-icon", schema.URL).Where(reference)
 	shortTitle    = labelled("intitule-short")
 	longTitle     = labelled("intitule-long")
 	langsUI       = parent("langs-ui", nil, lang.Many())
@@ -45,29 +50,29 @@ var (
 		corpusTitle.Many(), ficheTitle.Many(), corpusIcon.Optional(), hrefParent.Optional(), complementTitle.Many())
 	corpusTitle     = labelled("intitule-corpus")
 	ficheTitle      = labelled("intitule-fiche")
-	corpusIcon      = leaf("corpus-icon", schema.URL)
-	hrefParent      = leaf("href-parent", schema.URL)
+	corpusIcon      = leaf("corpus-icon", schema.URL).Where(reference)
+	hrefParent      = leaf("href-parent", schema.URL).Where(reference)
 	complementTitle = labelled("complement-metadata")
 
 	fiche = parent("fiche", []*schema.Attr{ficheID}, titre.Optional(), soustitre.Optional(), href.Optional(), lang.Optional(),
 		date.Optional(), ficheIcon.Optional(), complement.Many(), attr.Many(), geoloc.Optional())
 	ficheID    = identifier("fiche-id")
-	titre      = leaf("titre", schema.Text)
-	soustitre  = leaf("soustitre", schema.Text)
-	href       = leaf("href", schema.URL)
+	titre      = leaf("titre", schema.Text).Where(plain)
+	soustitre  = leaf("soustitre", schema.Text).Where(plain)
+	href       = leaf("href", schema.URL).Where(reference)
 	lang       = leaf("lang", schema.Language)
 	date       = leaf("date", schema.W3CDate)
-	ficheIcon  = leaf("fiche-icon", schema.URL)
-	complement = leaf("complement", schema.Text)
+	ficheIcon  = leaf("fiche-icon", schema.URL).Where(reference)
+	complement = leaf("complement", schema.Text).Where(plain)
 
 	attr      = parent("attr", []*schema.Attr{attrSpace, attrKey}, val.Many())
 	attrSpace = identifier("ns")
 	attrKey   = identifier("key")
-	val       = leaf("val", schema.Text)
+	val       = leaf("val", schema.Text).Where(plain)
 
 	geoloc = parent("geoloc", nil, lat.Once(), lon.Once())
-	lat    = leaf("lat", schema.Text)
-	lon    = leaf("lon", schema.Text)
+	lat    = leaf("lat", schema.Decimal).Where(schema.Facets{Max: 90, Traits: schema.Signed})
+	lon    = leaf("lon", schema.Decimal).Where(schema.Facets{Max: 180, Traits: schema.Signed})
 
 	thesaurus         = parent("thesaurus", []*schema.Attr{thesaurusName}, motcle.Many(), thesaurusMetadata.Optional())
 	thesaurusName     = identifier("thesaurus-name")
@@ -80,7 +85,7 @@ var (
 	corpusPath      = identifier("corpus-path")
 	thesaurusPath   = identifier("thesaurus-path")
 	indexation      = leaf("indexation", schema.Empty, ficheID, motcleID, poids)
-	poids           = &schema.Attr{Name: "poids", Type: schema.Integer}
+	poids           = &schema.Attr{Name: "poids", Type: schema.Integer, Facets: schema.Between(1, 0)}
 )
 
 // The attributes of a fiche that have a field in an entry.
@@ -92,10 +97,10 @@ const (
 // The small files.
 var (
 	header = parent("header", nil, date.Once(), path.Once())
-	path   = leaf("path", schema.URL)
+	path   = leaf("path", schema.URL).Where(reference)
 
 	info     = parent("info", nil, date.Optional(), dataURL.AtLeastOnce(), fragment.Many())
-	dataURL  = leaf("scrutaridata-url", schema.URL)
+	dataURL  = leaf("scrutaridata-url", schema.URL).Where(reference)
 	fragment = leaf("xml-fragment", schema.Text)
 
 	anyHeader = info.With(path.Many())

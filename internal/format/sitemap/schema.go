@@ -24,12 +24,12 @@ var (
 	index   = schema.Parent(ns.Sitemap, "sitemapindex", sitemap.AtLeastOnce())
 	sitemap = schema.Parent(ns.Sitemap, "sitemap", loc.Once(), lastmod.Optional())
 
-	loc        = schema.Leaf(ns.Sitemap, "loc", schema.URL)
-	lastmod    = schema.Leaf(ns.Sitemap, "lastmod", schema.W3CDate)
-	changefreq = schema.Leaf(ns.Sitemap, "changefreq", schema.Text)
-	priority   = schema.Leaf(ns.Sitemap, "priority", schema.Decimal)
+	loc        = schema.Leaf(ns.Sitemap, "loc", schema.URL).Where(schema.Facets{Traits: schema.Web, MaxLength: 2048})
+	lastmod    = schema.Leaf(ns.Sitemap, "lastmod", schema.W3CDate).Where(schema.Is(schema.Past))
+	changefreq = schema.Leaf(ns.Sitemap, "changefreq", schema.Text).Where(schema.OneOf(frequencies[:]...))
+	priority   = schema.Leaf(ns.Sitemap, "priority", schema.Decimal).Where(schema.Between(0, 1))
 
-	translation = schema.Leaf(ns.XHTML, "link", schema.Empty, rel, hreflang, href)
+	translation = schema.Leaf(ns.XHTML, "link", schema.Empty, rel, hreflang, href).Where(schema.Is(schema.Extensible))
 	rel         = &schema.Attr{Name: "rel", Type: schema.Text, Required: true}
 	hreflang    = &schema.Attr{Name: "hreflang", Type: schema.Language}
 	href        = &schema.Attr{Name: "href", Type: schema.URL, Required: true}
@@ -49,7 +49,7 @@ var (
 	)
 
 	image = bind.NewRecord(ns.SitemapImage, "image",
-		bind.One(bind.Leaf(ns.SitemapImage, "loc", bind.URL), func(x *feed.PageImage) *string { return &x.URL }),
+		bind.One(bind.Leaf(ns.SitemapImage, "loc", bind.URL), func(x *feed.PageImage) *string { return &x.URL }).Required(),
 		bind.One(bind.Leaf(ns.SitemapImage, "caption", bind.String), func(x *feed.PageImage) *string { return &x.Caption }),
 		bind.One(bind.Leaf(ns.SitemapImage, "geo_location", bind.String), func(x *feed.PageImage) *string { return &x.Place }),
 		bind.One(bind.Leaf(ns.SitemapImage, "title", bind.String), func(x *feed.PageImage) *string { return &x.Title }),
@@ -57,28 +57,28 @@ var (
 	)
 
 	news = bind.NewRecord(ns.SitemapNews, "news",
-		bind.One(publication, func(x *feed.News) *feed.Publication { return &x.Publication }),
+		bind.One(publication, func(x *feed.News) *feed.Publication { return &x.Publication }).Required(),
 		bind.One(bind.Leaf(ns.SitemapNews, "access", bind.String), func(x *feed.News) *string { return &x.Access }),
 		bind.One(bind.Leaf(ns.SitemapNews, "genres", bind.String), func(x *feed.News) *string { return &x.Genres }),
-		bind.One(bind.Leaf(ns.SitemapNews, "publication_date", bind.W3CDate), func(x *feed.News) *time.Time { return &x.Published }),
-		bind.One(bind.Leaf(ns.SitemapNews, "title", bind.String), func(x *feed.News) *string { return &x.Title }),
+		bind.One(bind.Leaf(ns.SitemapNews, "publication_date", bind.W3CDate), func(x *feed.News) *time.Time { return &x.Published }).Required(),
+		bind.One(bind.Leaf(ns.SitemapNews, "title", bind.String), func(x *feed.News) *string { return &x.Title }).Required(),
 		bind.One(bind.Leaf(ns.SitemapNews, "keywords", bind.String), func(x *feed.News) *string { return &x.Keywords }),
 		bind.One(bind.Leaf(ns.SitemapNews, "stock_tickers", bind.String), func(x *feed.News) *string { return &x.StockTickers }),
 	)
 	publication = bind.NewRecord(ns.SitemapNews, "publication",
-		bind.One(bind.Leaf(ns.SitemapNews, "name", bind.String), func(x *feed.Publication) *string { return &x.Name }),
-		bind.One(bind.Leaf(ns.SitemapNews, "language", bind.Language), func(x *feed.Publication) *string { return &x.Language }),
+		bind.One(bind.Leaf(ns.SitemapNews, "name", bind.String), func(x *feed.Publication) *string { return &x.Name }).Required(),
+		bind.One(bind.Leaf(ns.SitemapNews, "language", bind.Language), func(x *feed.Publication) *string { return &x.Language }).Required(),
 	)
 
 	video = bind.NewRecord(ns.SitemapVideo, "video",
-		bind.One(bind.Leaf(ns.SitemapVideo, "thumbnail_loc", bind.URL), func(x *feed.Video) *string { return &x.Thumbnail }),
-		bind.One(bind.Leaf(ns.SitemapVideo, "title", bind.String), func(x *feed.Video) *string { return &x.Title }),
-		bind.One(bind.Leaf(ns.SitemapVideo, "description", bind.String), func(x *feed.Video) *string { return &x.Description }),
+		bind.One(bind.Leaf(ns.SitemapVideo, "thumbnail_loc", bind.URL), func(x *feed.Video) *string { return &x.Thumbnail }).Required(),
+		bind.One(bind.Leaf(ns.SitemapVideo, "title", bind.String), func(x *feed.Video) *string { return &x.Title }).Required(),
+		bind.One(bind.Leaf(ns.SitemapVideo, "description", bind.String.Where(schema.Facets{MaxLength: 2048})), func(x *feed.Video) *string { return &x.Description }).Required(),
 		bind.One(bind.Leaf(ns.SitemapVideo, "content_loc", bind.URL), func(x *feed.Video) *string { return &x.URL }),
 		bind.One(bind.Leaf(ns.SitemapVideo, "player_loc", bind.URL), func(x *feed.Video) *string { return &x.Player }),
-		bind.One(bind.Leaf(ns.SitemapVideo, "duration", bind.Int), func(x *feed.Video) *int { return &x.Seconds }),
+		bind.One(bind.Leaf(ns.SitemapVideo, "duration", bind.Int.Where(schema.Between(1, 28_800))), func(x *feed.Video) *int { return &x.Seconds }),
 		bind.One(bind.Leaf(ns.SitemapVideo, "expiration_date", bind.W3CDate), func(x *feed.Video) *time.Time { return &x.Expires }),
-		bind.One(bind.Leaf(ns.SitemapVideo, "rating", bind.Float), func(x *feed.Video) *float64 { return &x.Rating }),
+		bind.One(bind.Leaf(ns.SitemapVideo, "rating", bind.Float.Where(schema.Between(0, 5))), func(x *feed.Video) *float64 { return &x.Rating }),
 		bind.One(bind.Leaf(ns.SitemapVideo, "view_count", bind.Int64), func(x *feed.Video) *int64 { return &x.Views }),
 		bind.One(bind.Leaf(ns.SitemapVideo, "publication_date", bind.W3CDate), func(x *feed.Video) *time.Time { return &x.Published }),
 		bind.List(bind.Leaf(ns.SitemapVideo, "tag", bind.String), func(x *feed.Video) *[]string { return &x.Tags }),

@@ -1,0 +1,184 @@
+package rss
+
+import (
+	"bytes"
+	"sync"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/check"
+	"github.com/sheaf-feeds/sheaf/internal/format/module"
+	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/schema"
+)
+
+var (
+	parseType = &schema.Attr{Space: ns.RDF, Name: "parseType"}
+	// RSS 1.0's specification itself leaves the prefix off a member's resource.
+	memberResource = &schema.Attr{Space: ns.RDF, Name: module.Resource.Name, Type: schema.URL, Facets: about.Facets}
+	bareResource   = &schema.Attr{Name: module.Resource.Name, Type: schema.URL, Facets: about.Facets}
+
+	rdf090 = sync.OnceValue(func() *schema.Element {
+		return schema.Parent(ns.RDF, rdfRoot.Name,
+			schema.Parent(ns.None, channel.Name, title.Once(), link.Once(), description.Once()).Once(),
+			schema.Parent(ns.None, image.Name, title.Once(), url.Once(), link.Once()).Optional(),
+			schema.Parent(ns.None, item.Name, title.Once(), link.Once()).AtLeastOnce(),
+			netscapeInput.Optional())
+	})
+	rdf10 = sync.OnceValue(func() *schema.Element {
+		described := func(name string, children ...schema.Child) *schema.Element {
+			return &schema.Element{Name: name, Attrs: []*schema.Attr{about}, Children: children}
+		}
+		pointer := func(name string) schema.Child { return leaf(name, schema.Empty, module.Resource).Optional() }
+		members := schema.Parent(ns.RDF, seq.Name, schema.Leaf(ns.RDF, member.Name, schema.Empty, memberResource, bareResource).Many())
+		return schema.Parent(ns.RDF, rdfRoot.Name,
+			described(item.Name, title.Once(), link.Once(), description.Optional()).Many(),
+			described(channel.Name, title.Once(), link.Once(), description.Once(),
+				schema.Parent(ns.None, items.Name, members.Once()).Once(), pointer(image.Name), pointer(netscapeInput.Name)).Once(),
+			described(image.Name, title.Once(), url.Once(), link.Once()).Optional(),
+			described(netscapeInput.Name, textInput.Children...).Optional())
+	})
+)
+
+// checkRDF checks RSS 0.90 and 1.0.
+func (p *checker) checkRDF() {
+	table, space := rdf10(), ns.RSS10
+	if p.format == feed.RSS090 {
+		table, space = rdf090(), ns.RSS090
+	}
+	p.Root(table)
+	p.RequireNamespace(ns.RDF, ns.RDF.URI())
+	p.Adopt(space.URI(), ns.None)
+	p.Special, p.Nested = p.checkRDFElement, p.checkNode
+
+	var listed *check.Set // nil until the channel has been read
+	for kind := range p.Children(table, 0) {
+		if kind.Space != ns.None {
+			continue
+		}
+		switch kind.Name {
+		case channel.Name:
+			listed = p.checkRDFChannel(kind)
+		case image.Name:
+			p.checkImage(kind)
+		case netscapeInput.Name:
+			p.checkTextInput(kind)
+		case item.Name:
+			p.checkRDFItem(kind, listed)
+		}
+	}
+	if p.format == feed.RSS10 {
+		p.Recommend(item, "RSS 1.0 asks for one item at least.")
+	}
+}
+
+// checkRDFChannel returns the items that the channel lists.
+func (p *checker) checkRDFChannel(table *schema.Element) *check.Set {
+	listed := new(check.Set)
+	for kind := range p.Children(table, schema.InHead) {
+		switch {
+		case p.isDescribed():
+		case kind == title, kind == link:
+			p.read(channel, kind)
+		case kind == description:
+			p.read(channel, plainDescription)
+		case kind.Space == ns.None && kind.Name == items.Name:
+			for members := range p.Children(kind, 0) {
+				for range p.Children(members, 0) {
+					id, ok := p.Attr(bareResource)
+					if !ok {
+						p.RequireAttr(memberResource)
+						id, _ = p.Attr(memberResource)
+					}
+					listed.Add(id)
+				}
+			}
+		}
+	}
+	return listed
+}
+
+func (p *checker) checkRDFItem(table *schema.Element, listed *check.Set) {
+	p.countItem()
+	switch id, ok := p.Attr(about); {
+	case !ok:
+	case !p.ids.Add(id):
+		p.Report(feed.RepeatedValue, "an earlier item also has the rdf:about %.80q", id)
+	case listed != nil && !listed.Has(id):
+		p.Report(feed.Mismatch, "the channel's <items> does not list %.80q", id).
+			Hint("Add an <rdf:li> for it: readers that use RDF show only the items listed.")
+	}
+	for kind := range p.Children(table, schema.InEntry) {
+		if (kind == title || kind == link) && !p.isDescribed() {
+			p.Leaf(p.limited(item, kind))
+		}
+	}
+}
+
+// isDescribed reports whether the current start tag gives its value in RDF's own ways.
+func (p *checker) isDescribed() bool { return p.HasAttr(parseType) || p.HasAttr(module.Resource) }
+
+func (p *checker) checkRDFElement(kind *schema.Element) {
+	switch {
+	case kind == nil && (p.Name.Space == ns.None || p.Name.Space == ns.RSS10 || p.Name.Space == ns.RSS090):
+		p.Report(feed.WrongNamespace, "<%s> is not in the namespace of RSS %s", p.Name.Written, number(p.format)).
+			Hint(`On <rdf:RDF>, write exactly xmlns="` + ns.RSS10.URI() + `".`)
+	case kind == nil && p.Depth() == 2:
+		p.checkNode()
+	case kind != nil && kind.Space == ns.Trackback:
+		p.RequireAttr(module.Resource)
+		if address, ok := p.Attr(module.Resource); ok {
+			p.Check("rdf:resource", check.Is(schema.URL, 0), address)
+		}
+		p.Skip()
+	case kind == nil, kind.Type != schema.Empty && p.isDescribed():
+		p.checkProperty()
+	case kind.Space != ns.None:
+		p.checkExtension(kind)
+	}
+}
+
+// In RDF/XML, nodes and properties alternate. A node holds only properties, and
+// a property holds text or one node.
+
+func (p *checker) checkNode() {
+	hasText := false
+	for isStart := true; isStart; {
+		isStart = p.Next()
+		hasText = hasText || len(bytes.TrimSpace(p.Text)) > 0
+		if isStart {
+			p.checkProperty()
+		}
+	}
+	if hasText {
+		p.Report(feed.BadRDF, "<%s> stands where RDF has a node, which may hold no text", p.Written())
+	}
+}
+
+func (p *checker) checkProperty() {
+	if how, ok := p.Attr(parseType); how == "Resource" {
+		p.checkNode()
+		return
+	} else if ok {
+		p.Skip()
+		return
+	}
+	values, hasText := 0, false
+	if p.HasAttr(module.Resource) {
+		values++
+	}
+	for isStart := true; isStart; {
+		isStart = p.Next()
+		if !hasText && len(bytes.TrimSpace(p.Text)) > 0 {
+			hasText = true
+			values++
+		}
+		if isStart {
+			values++
+			p.checkNode()
+		}
+	}
+	if values > 1 {
+		p.Report(feed.BadRDF, "<%s> stands where RDF has a property, which holds text, one element or an rdf:resource", p.Written()).
+			Hint(`For several elements, add rdf:parseType="Resource"; for HTML, escape it.`)
+	}
+}
