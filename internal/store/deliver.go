@@ -59,7 +59,7 @@ func (tx *tx) start(subscribers []subscriber) error {
 			return err
 		}
 		for batch := range slices.Chunk(arrivals, 10_000) {
-			if err := tx.deliver(batch); err != nil {
+			if err := tx.receive(batch); err != nil {
 				return err
 			}
 		}

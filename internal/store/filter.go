@@ -13,6 +13,8 @@ type Scope struct {
 	FolderID       int64
 	// Subfolders adds the folders inside FolderID.
 	Subfolders bool
+	// FolderPath is the folder with that title, which need not exist, and those inside it.
+	FolderPath string
 	// Unmuted leaves out muted subscriptions and folders.
 	Unmuted bool
 }
@@ -30,6 +32,10 @@ func (l *Library) narrow(where *clause, column string, s Scope) {
 			JOIN subscriptions s ON s.folder_id = f.id WHERE top.id = ?)`, s.FolderID)
 	case s.FolderID != 0:
 		where.and(column+" IN (SELECT id FROM subscriptions WHERE folder_id = ?)", s.FolderID)
+	}
+	if s.FolderPath != "" {
+		where.and(column+` IN (SELECT id FROM subscriptions WHERE folder_id IN
+			(SELECT id FROM folders WHERE account_id = ? AND strpos(title || '/', ?) = 1))`, l.account, s.FolderPath+"/")
 	}
 	if s.Unmuted {
 		where.and(column+` NOT IN (SELECT id FROM subscriptions WHERE account_id = ? AND muted UNION ALL
@@ -49,6 +55,8 @@ type Filter struct {
 	AfterID, BeforeID           int64
 	// Keywords must all be the entry's, in any case.
 	Keywords []string
+	// Tag is one that the account has put on the item.
+	Tag string
 }
 
 // where returns a filter's condition on "items i".
@@ -77,6 +85,9 @@ func (l *Library) where(f Filter) *clause {
 		where.and("EXISTS (SELECT 1 FROM contents WHERE entry_id = i.entry_id AND strpos(lower('\n' || keywords || '\n'), lower(?)) > 0)",
 			"\n"+strings.TrimSpace(keyword)+"\n")
 	}
+	if f.Tag != "" {
+		where.and("i.id IN (SELECT item_id FROM tags WHERE account_id = ? AND name = ?)", l.account, f.Tag)
+	}
 	return where
 }
 
@@ -102,15 +113,17 @@ func (f Filter) index(order Order) index {
 		ByCreated: {"items_created", ByCreated},
 		ByChanged: {"items_changed", ByChanged},
 	}
-	unread := isTrue(f.Unread)
+	unread, inFolder := isTrue(f.Unread), f.FolderID != 0 || f.FolderPath != ""
 	inSubscriptions := index{"items_subscription", ByDate}
 	if unread {
 		inSubscriptions.name += "_unread"
 	}
 	switch {
+	case f.Tag != "":
+		return byOrder[ByID]
 	case isTrue(f.Starred):
 		return index{"items_starred", ByDate}
-	case f.SubscriptionID != 0, f.FolderID != 0 && unread:
+	case f.SubscriptionID != 0, inFolder && unread:
 		return inSubscriptions
 	case unread:
 		return index{"items_unread", ByDate}
@@ -121,7 +134,7 @@ func (f Filter) index(order Order) index {
 		return byOrder[ByCreated]
 	case f.AfterID != 0:
 		return byOrder[ByID]
-	case f.FolderID != 0:
+	case inFolder:
 		return inSubscriptions
 	}
 	return cmp.Or(byOrder[order], index{"items_all", ByDate})
@@ -148,7 +161,7 @@ func (f Filter) kept() bool {
 			return false
 		}
 	}
-	return f.Starred == nil && len(f.Keywords) == 0
+	return f.Starred == nil && len(f.Keywords) == 0 && f.Tag == ""
 }
 
 func isTrue(b *bool) bool { return b != nil && *b }

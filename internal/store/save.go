@@ -173,7 +173,7 @@ func (tx *tx) fanOut(sources []int64, added []stored) error {
 		}
 		arrivals = append(arrivals, admitted...)
 	}
-	return tx.deliver(arrivals)
+	return tx.receive(arrivals)
 }
 
 func (tx *tx) saveOutcomes(updates []*Update) error {

@@ -75,8 +75,12 @@ func (l *Library) subscription(c conn, id int64) (s Subscription, err error) {
 
 // SubscriptionsOf returns the subscriptions that the items belong to, by id.
 func (l *Library) SubscriptionsOf(ctx context.Context, items []Item) (map[int64]*Subscription, error) {
-	ids := distinct(pluck(items, func(i Item) int64 { return i.SubscriptionID }))
-	all, err := list(l.read(ctx), (*Subscription).fields, selectSubscriptions+"WHERE s.id = ANY($2) AND s.account_id + 0 = $1", l.account, ids)
+	return l.SubscriptionsByID(ctx, pluck(items, func(i Item) int64 { return i.SubscriptionID }))
+}
+
+// SubscriptionsByID returns those of the subscriptions that are the account's.
+func (l *Library) SubscriptionsByID(ctx context.Context, ids []int64) (map[int64]*Subscription, error) {
+	all, err := list(l.read(ctx), (*Subscription).fields, selectSubscriptions+"WHERE s.id = ANY($2) AND s.account_id + 0 = $1", l.account, distinct(ids))
 	byID := make(map[int64]*Subscription, len(all))
 	for i := range all {
 		byID[all[i].ID] = &all[i]

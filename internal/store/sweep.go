@@ -10,7 +10,7 @@ import (
 const sweepBatch = 500
 
 // Expire removes the entries that were first seen before a time and have left
-// their source's document. It spares stars and private copies, and keeps what
+// their source's document. It spares stars, tags and private copies, and keeps what
 // is needed to recognize an entry that comes back.
 func (s *Store) Expire(ctx context.Context, before time.Time) error {
 	const old = "NOT listed AND NOT private AND seen_at < $2"
@@ -46,11 +46,12 @@ func (tx *tx) expire(entries []int64) error {
 	if err != nil {
 		return err
 	}
+	const unkept = "NOT i.starred AND NOT EXISTS (SELECT 1 FROM tags WHERE item_id = i.id)"
 	// Hiding them first keeps the counts.
-	if _, err := tx.mark(new(clause).and("i.entry_id = ANY(?) AND NOT i.starred", entries), Dismiss); err != nil {
+	if _, err := tx.mark(new(clause).and("i.entry_id = ANY(?) AND "+unkept, entries), Dismiss); err != nil {
 		return err
 	}
-	if err := tx.exec("DELETE FROM items WHERE entry_id = ANY($1) AND NOT starred", entries); err != nil {
+	if err := tx.exec("DELETE FROM items AS i WHERE entry_id = ANY($1) AND "+unkept, entries); err != nil {
 		return err
 	}
 	if err := tx.exec("UPDATE entries SET expired = true WHERE id = ANY($1) AND NOT expired", entries); err != nil {
