@@ -190,6 +190,11 @@ func TestFolderPathsSumsAndCheckups(t *testing.T) {
 		if len(sums) != 3 || sums[0].Subscriptions != 0 || sums[2].Subscriptions != 2 || sums[2].Unread != 1 {
 			t.Errorf("sums are %+v", sums)
 		}
+		d.ok(d.EditFolderTree(ctx, "Press", "Papers/Local", new(true)))
+		if f, err := d.FolderTitled(ctx, "Papers/Local/Daily"); err != nil || !f.Muted {
+			t.Errorf("the moved folder is %+v, %v", f, err)
+		}
+		d.expect(store.Filter{Scope: store.Scope{FolderPath: "Pressure", Unmuted: true}}, "old")
 		if n, err := d.Conditions(ctx); err != nil || n != (store.Conditions{All: 3, Failing: 1, Quiet: 1}) {
 			t.Errorf("conditions are %+v, %v", n, err)
 		}

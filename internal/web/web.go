@@ -8,6 +8,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/internal/web/greader"
 	"github.com/sheaf-feeds/sheaf/internal/web/miniflux"
+	"github.com/sheaf-feeds/sheaf/internal/web/reader"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
@@ -21,7 +22,7 @@ func New(s *site.Site) http.Handler {
 	sync := greader.New(s)
 	mux.Handle(greader.LoginPath, sync)
 	mux.Handle(greader.Prefix, sync)
-	mux.Handle("/", sameOrigin(http.NotFoundHandler()))
+	mux.Handle("/", sameOrigin(reader.New(s)))
 	return underSubPath(s, compressed(guarded(s, mux)))
 }
 

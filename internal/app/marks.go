@@ -1,0 +1,266 @@
+package app
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+const (
+	// moveBatch is how many entries are exported or imported at a time.
+	moveBatch = 500
+	// maxMarksLine is the most bytes in a line of a file of marks, and about the most in a batch.
+	maxMarksLine = 64 << 20
+)
+
+// A marksLine is a line of a file of marks: an entry, as `sheaf parse` prints
+// one, with its feed and what the account has made of it.
+type marksLine struct {
+	Feed    markedFeed  `json:"feed"`
+	Entry   *feed.Entry `json:"entry"`
+	Read    bool        `json:"read"`
+	Starred bool        `json:"starred"`
+	Tags    []string    `json:"tags,omitempty"`
+}
+
+type markedFeed struct {
+	URL    string `json:"url"`
+	Title  string `json:"title,omitempty"`
+	Folder string `json:"folder,omitempty"`
+}
+
+// ExportMarks writes the entries that pass a filter, with their marks and tags,
+// as gzipped lines of JSON. It holds no credentials.
+func (u *User) ExportMarks(ctx context.Context, w io.Writer, f store.Filter) error {
+	subscriptions, err := u.Subscriptions(ctx, store.Scope{})
+	if err != nil {
+		return err
+	}
+	zip, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // which is a level
+	out := json.NewEncoder(zip)
+	out.SetEscapeHTML(false)
+	for _, s := range subscriptions {
+		f.SubscriptionID = s.ID
+		from := markedFeed{s.Source.URL, s.OwnTitle, s.Folder.Title}
+		if err := u.exportFeed(ctx, out, from, store.Query{Filter: f, Ascending: true, Limit: moveBatch}); err != nil {
+			return err
+		}
+	}
+	return zip.Close()
+}
+
+func (u *User) exportFeed(ctx context.Context, out *json.Encoder, from markedFeed, q store.Query) error {
+	for {
+		page, err := u.Items(ctx, q)
+		if err != nil || len(page.Items) == 0 {
+			return err
+		}
+		ids := make([]int64, len(page.Items))
+		for i := range page.Items {
+			ids[i] = page.Items[i].ID
+		}
+		tags, err := u.TagsOf(ctx, ids...)
+		if err != nil {
+			return err
+		}
+		for i := range page.Items {
+			item := &page.Items[i]
+			if err := out.Encode(marksLine{from, entryOf(&item.Content), !item.Unread, item.Starred, tags[item.ID]}); err != nil {
+				return err
+			}
+		}
+		if q.From = page.Next; q.From == (store.Cursor{}) {
+			return nil
+		}
+	}
+}
+
+// entryOf is the reverse of harvest.Prepare.
+func entryOf(c *store.Content) *feed.Entry {
+	e := &feed.Entry{ID: c.GUID, Title: c.Title, Content: c.HTML, Link: c.Link, Comments: c.Comments, Image: c.Image,
+		Published: c.Published, Updated: c.Updated, Language: c.Language, Copyright: c.Copyright,
+		Categories: c.Categories, Enclosures: c.Enclosures, Source: c.Via}
+	if c.Author != "" {
+		e.Authors = []feed.Person{{Name: c.Author}}
+	}
+	if len(c.Categories) == 0 {
+		e.Categories = categoriesOf(c.Keywords)
+	}
+	if c.Seconds > 0 {
+		e.ITunes = &feed.ITunes{Seconds: c.Seconds}
+	}
+	return e
+}
+
+func categoriesOf(keywords []string) (categories []feed.Category) {
+	for _, k := range keywords {
+		categories = append(categories, feed.Category{Term: k})
+	}
+	return categories
+}
+
+// A MoveReport says what an import of entries has brought.
+type MoveReport struct {
+	// ImportReport is about their feeds.
+	ImportReport
+	Entries, Read, Starred int
+}
+
+// ImportMarks reads what [User.ExportMarks] wrote, unpacked or not, and subscribes to
+// the feeds that it names. It can be repeated: what is there only gains marks.
+func (u *User) ImportMarks(ctx context.Context, r io.Reader) (MoveReport, error) {
+	m, err := u.newMove(ctx)
+	if err != nil {
+		return MoveReport{}, err
+	}
+	lines, err := unpackedLines(r)
+	if err != nil {
+		return m.report, fault.Invalid.Errorf("the file cannot be read: %w", err)
+	}
+	var batch []marksLine
+	size := 0
+	for n := 1; lines.Scan(); n++ {
+		text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")))
+		if len(text) == 0 {
+			continue
+		}
+		var line marksLine
+		if err := json.Unmarshal(text, &line); err != nil || line.Entry == nil || line.Feed.URL == "" {
+			return m.report, fault.Invalid.Errorf("line %d is not an entry with its marks, as Sheaf exports them: %w", n, cmp.Or(lines.Err(), errNoMarks))
+		}
+		if len(batch) > 0 && (line.Feed != batch[0].Feed || len(batch) == moveBatch || size > maxMarksLine) {
+			if err := m.addLines(ctx, batch); err != nil {
+				return m.report, err
+			}
+			batch, size = nil, 0
+		}
+		batch, size = append(batch, line), size+len(text)
+	}
+	if err := lines.Err(); err != nil {
+		return m.report, fault.Invalid.Errorf("the file cannot be read to its end: %w", err)
+	}
+	if len(batch) == 0 {
+		return m.report, fault.Invalid.Errorf("the file holds no entries")
+	}
+	err = m.addLines(ctx, batch)
+	return m.report, err
+}
+
+var errNoMarks = errors.New("it is not JSON with a feed and an entry")
+
+// unpackedLines also takes plain text, since some browsers unpack what they download.
+func unpackedLines(r io.Reader) (*bufio.Scanner, error) {
+	buffered := bufio.NewReader(r)
+	r = buffered
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		var err error
+		if r, err = gzip.NewReader(buffered); err != nil {
+			return nil, err
+		}
+	}
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxMarksLine)
+	return lines, nil
+}
+
+// A move brings entries in from elsewhere, with their feeds.
+type move struct {
+	*User
+	report MoveReport
+	// had are the account's subscriptions before the move, and met those that
+	// it has come to, by address. One that was refused is 0.
+	had, met map[string]int64
+}
+
+func (u *User) newMove(ctx context.Context) (*move, error) {
+	subscriptions, err := u.Subscriptions(ctx, store.Scope{})
+	m := &move{User: u, had: map[string]int64{}, met: map[string]int64{}}
+	for _, s := range subscriptions {
+		m.had[s.Source.URL] = s.ID
+	}
+	return m, err
+}
+
+// subscription returns the id of a plan's subscription, adding that if need be, or 0 if it is refused.
+func (m *move) subscription(ctx context.Context, plan store.Plan) (int64, error) {
+	if id, ok := m.met[plan.URL]; ok {
+		return id, nil
+	}
+	// The operator's local files can be recognized, though not subscribed to.
+	result := Subscribed{Added: store.Added{ID: m.had[plan.URL], Existed: true}}
+	if result.ID == 0 {
+		results, err := m.SubscribeAll(ctx, []store.Plan{plan})
+		if err != nil {
+			return 0, err
+		}
+		result = results[0]
+	}
+	m.report.count(plan, result)
+	m.met[plan.URL] = result.ID
+	return result.ID, nil
+}
+
+func (m *move) add(ctx context.Context, subscription int64, entries []MarkedEntry) ([]store.Added, error) {
+	added, err := m.ImportEntries(ctx, subscription, entries)
+	for _, e := range entries[:len(added)] {
+		m.report.Entries++
+		if !e.Unread {
+			m.report.Read++
+		}
+		if e.Starred {
+			m.report.Starred++
+		}
+	}
+	return added, err
+}
+
+// addLines imports lines of one feed.
+func (m *move) addLines(ctx context.Context, lines []marksLine) error {
+	from := lines[0].Feed
+	id, err := m.subscription(ctx, store.Plan{Origin: store.Origin{URL: from.URL}, Folder: store.Placement{Title: from.Folder}, Settings: store.Settings{OwnTitle: from.Title}})
+	if err != nil || id == 0 {
+		return err
+	}
+	entries := make([]MarkedEntry, len(lines))
+	for i, line := range lines {
+		entries[i] = MarkedEntry{Entry: *line.Entry, Unread: !line.Read, Starred: line.Starred}
+	}
+	added, err := m.add(ctx, id, entries)
+	if err != nil {
+		return err
+	}
+	tagged := map[string][]int64{}
+	for i, line := range lines {
+		for _, tag := range line.Tags {
+			tagged[tag] = append(tagged[tag], added[i].ID)
+		}
+	}
+	for tag, items := range tagged {
+		if err := m.AddTag(ctx, items, tag); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *ImportReport) count(plan store.Plan, result Subscribed) {
+	switch {
+	case result.Err != nil:
+		r.Refused = append(r.Refused, fmt.Errorf("%.200s: %w", fetch.Redact(plan.URL), result.Err))
+	case result.Existed:
+		r.Existing++
+	default:
+		r.Added++
+	}
+}
