@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
@@ -82,4 +84,28 @@ func planOf(listed *feed.Entry, format feed.Format) store.Plan {
 		plan.Folder.Title = listed.Categories[0].Term
 	}
 	return plan
+}
+
+// ExportList writes the subscriptions as OPML, without their credentials.
+func (u *User) ExportList(ctx context.Context, w io.Writer) error {
+	subs, err := u.Subscriptions(ctx, store.Scope{})
+	if err != nil {
+		return err
+	}
+	_, err = sheaf.Write(w, feed.OPML, ListOf("Subscriptions", subs).Events())
+	return err
+}
+
+// ListOf returns subscriptions as a list of feeds, folder by folder.
+func ListOf(title string, subs []store.Subscription) *feed.Feed {
+	list := &feed.Feed{Head: feed.Head{Title: title}}
+	for i := range subs {
+		s := &subs[i]
+		list.Add(&feed.Entry{Title: s.Title(), Feed: s.Source.URL, Link: s.SiteURL(), Summary: markup.Escape(s.Description()),
+			Categories: []feed.Category{{Term: s.Folder.Title}}})
+	}
+	// With the slash, a folder's own folders follow it directly.
+	path := func(e *feed.Entry) string { return e.Categories[0].Term + "/" }
+	slices.SortStableFunc(list.Entries, func(a, b *feed.Entry) int { return strings.Compare(path(a), path(b)) })
+	return list
 }

@@ -44,6 +44,7 @@ func routes() map[string]handler {
 		get + "subscription/list":           listSubscriptions,
 		post + "subscription/quickadd":      quickAdd,
 		post + "subscription/edit":          editSubscriptions,
+		get + "subscription/export":         exportList,
 		importRoute:                         importList,
 		get + "unread-count":                countUnread,
 		get + "stream/items/ids":            listItemIDs,

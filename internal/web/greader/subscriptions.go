@@ -149,3 +149,8 @@ func importList(c *call) error {
 	_, err := c.user.ImportList(c.ctx, c.r.Body)
 	return c.done(err)
 }
+
+func exportList(c *call) error {
+	c.w.Header().Set("Content-Type", "text/xml; charset=utf-8")
+	return c.user.ExportList(c.ctx, c.w)
+}

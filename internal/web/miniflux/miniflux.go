@@ -6,6 +6,7 @@ package miniflux
 import (
 	_ "embed" // for the description
 	"io"
+	"maps"
 	"mime"
 	"net/http"
 	"slices"
@@ -59,6 +60,7 @@ func routes() map[string]handler {
 		"POST /v1/feeds/{feed}/entries/import":  importEntry,
 		"GET /v1/icons/{icon}":                  getIcon,
 		"POST /v1/discover":                     discoverFeeds,
+		"GET /v1/export":                        exportList,
 		"POST /v1/import":                       importList,
 
 		"GET /v1/entries":                       listEntries,
@@ -118,3 +120,6 @@ func couldBeForm(r *http.Request) bool {
 	return r.Method == http.MethodPost && r.Header.Get("X-Auth-Token") == "" &&
 		slices.Contains([]string{"", "text/plain", "multipart/form-data", "application/x-www-form-urlencoded"}, kind)
 }
+
+// Routes lists the patterns of the calls that need an account.
+func Routes() []string { return slices.Sorted(maps.Keys(routes())) }

@@ -161,3 +161,8 @@ func importList(c *call) error {
 	refused := each(report.Refused, func(err *error) string { return (*err).Error() })
 	return c.reply(http.StatusCreated, importReport{"Feeds imported successfully", report.Added, report.Existing, refused})
 }
+
+func exportList(c *call) error {
+	c.w.Header().Set("Content-Type", "text/xml; charset=utf-8")
+	return c.user.ExportList(c.ctx, c.w)
+}
