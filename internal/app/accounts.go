@@ -176,3 +176,11 @@ func (a *App) SetUp(ctx context.Context, name, password string) (*User, error) {
 	operator.Account, err = operator.EditAccount(ctx, operator.ID, edit)
 	return operator, err
 }
+
+// Census counts what the whole server holds, for an administrator.
+func (u *User) Census(ctx context.Context) (store.Census, error) {
+	if err := u.MustBeAdmin(); err != nil {
+		return store.Census{}, err
+	}
+	return u.app.store.Census(ctx)
+}

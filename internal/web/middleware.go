@@ -37,14 +37,27 @@ func underSubPath(s *site.Site, next http.Handler) http.Handler {
 	})
 }
 
+// withOneSlash serves an app that was given the server's address with a final
+// slash, and adds its own. Not all follow the redirect that a ServeMux would send.
+func withOneSlash(next http.Handler) http.Handler {
+	stripped := http.StripPrefix("/", next)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "//") {
+			stripped.ServeHTTP(w, r)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
 // compressed offers gzip alone, as the other encoders each hold megabytes.
 func compressed(next http.Handler) http.Handler {
 	wrap, _ := gzhttp.NewWrapper(gzhttp.EnableZstd(false)) // the options are constant
 	return wrap(next)
 }
 
-// guarded limits a request's size and time, survives its panic, and logs it.
-func guarded(s *site.Site, next http.Handler) http.Handler {
+// guarded limits a request's size and time, survives its panic, and counts and logs it.
+func guarded(s *site.Site, m *meter, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		began := time.Now()
 		ctx, cancel := context.WithTimeout(r.Context(), requestTime)
@@ -60,9 +73,10 @@ func guarded(s *site.Site, next http.Handler) http.Handler {
 				reply.recover(s, r, cause)
 			}
 			// The route stands for the address, which may hold a token or a search.
+			o, took := outcome{r.Pattern, cmp.Or(reply.status, http.StatusOK)}, time.Since(began)
+			m.add(o, took)
 			if s.Log.Enabled(ctx, slog.LevelDebug) {
-				s.Log.Debug("request", "method", r.Method, "route", r.Pattern, "status", cmp.Or(reply.status, http.StatusOK),
-					"took", time.Since(began), "client", s.Client(r).Address)
+				s.Log.Debug("request", "method", r.Method, "route", o.route, "status", o.status, "took", took, "client", s.Client(r).Address)
 			}
 		}()
 		next.ServeHTTP(reply, r)

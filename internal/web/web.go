@@ -15,15 +15,16 @@ import (
 // New returns the handler of everything that a server offers.
 func New(s *site.Site) http.Handler {
 	sameOrigin := s.SameOrigin().Handler // for whatever goes by the session cookie
-	mux := http.NewServeMux()
+	mux, meter := http.NewServeMux(), newMeter()
 	mux.Handle("GET /healthcheck", healthcheck(s))
+	mux.Handle("GET /metrics", serveMetrics(s, meter))
 	mux.Handle("GET "+enterPath, enter(s))
 	mux.Handle("/v1/", miniflux.New(s))
 	sync := greader.New(s)
 	mux.Handle(greader.LoginPath, sync)
 	mux.Handle(greader.Prefix, sync)
 	mux.Handle("/", sameOrigin(reader.New(s)))
-	return underSubPath(s, compressed(guarded(s, mux)))
+	return underSubPath(s, withOneSlash(compressed(guarded(s, meter, mux))))
 }
 
 func healthcheck(s *site.Site) http.HandlerFunc {

@@ -11,12 +11,15 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/internal/app"
+	"github.com/sheaf-feeds/sheaf/internal/harvest"
 )
 
 // A Site is one server as its visitors see it.
 type Site struct {
 	App *app.App
 	Log *slog.Logger
+	// Harvester, if set, is the one whose work the metrics report.
+	Harvester *harvest.Harvester
 	// Public, if set, is the address at which others reach the server.
 	Public *url.URL
 	// Proxies may say for whom they ask. Loopback always may.

@@ -28,21 +28,18 @@ type Server struct {
 	Store *store.Store
 	App   *app.App
 
-	client *fetch.Client
-	log    *slog.Logger
+	harvester *harvest.Harvester
 }
 
 // Start serves an empty store. Each option may change the site first.
 func Start(tb testing.TB, config store.Config, options ...func(*site.Site)) *Server {
 	tb.Helper()
-	s := &Server{
-		Store:  storetest.Open(tb, config),
-		client: fetch.New(fetch.Options{Offline: true, AllowNets: []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}, Now: config.Now}),
-		log:    slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelError})),
-	}
-	tb.Cleanup(s.client.Close)
-	s.App = app.New(s.Store, s.client)
-	served := &site.Site{App: s.App, Log: s.log}
+	db := storetest.Open(tb, config)
+	client := fetch.New(fetch.Options{Offline: true, AllowNets: []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}, Now: config.Now})
+	tb.Cleanup(client.Close)
+	log := slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
+	s := &Server{Store: db, App: app.New(db, client), harvester: harvest.New(db, client, harvest.Config{Log: log})}
+	served := &site.Site{App: s.App, Log: log, Harvester: s.harvester}
 	for _, set := range options {
 		set(served)
 	}
@@ -66,7 +63,7 @@ func (s *Server) Account(tb testing.TB, name string) *app.User {
 func (s *Server) Harvest(tb testing.TB) {
 	ctx, stop := context.WithCancel(tb.Context())
 	var running sync.WaitGroup
-	running.Go(func() { harvest.New(s.Store, s.client, harvest.Config{Log: s.log}).Run(ctx) })
+	running.Go(func() { s.harvester.Run(ctx) })
 	tb.Cleanup(func() {
 		stop()
 		running.Wait()
