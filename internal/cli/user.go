@@ -27,9 +27,9 @@ type userCmd struct {
 	Remove   userRemoveCmd   `cmd:"" help:"Remove an account with its subscriptions and marks."`
 }
 
-// manage runs work on the accounts.
+// manage runs work on the accounts, which must exist.
 func (c *userCmd) manage(ctx context.Context, work func(*app.App) error) error {
-	db, err := c.open(ctx)
+	db, err := c.openExisting(ctx)
 	if err != nil {
 		return err
 	}
@@ -87,13 +87,16 @@ func (c *userAddCmd) Run(con *console, parent *userCmd) error {
 		return err
 	}
 	ctx := untilSignal()
-	return parent.manage(ctx, func(a *app.App) error {
-		others, err := a.Console().Accounts(ctx)
-		if err == nil {
-			_, err = a.Console().CreateAccount(ctx, c.Name, password, c.Admin || len(others) == 0)
-		}
+	db, err := parent.open(ctx)
+	if err != nil {
 		return err
-	})
+	}
+	defer db.Close()
+	others, err := db.Accounts(ctx)
+	if err == nil {
+		_, err = app.New(db, nil).Console().CreateAccount(ctx, c.Name, password, c.Admin || len(others) == 0)
+	}
+	return err
 }
 
 type userPasswordCmd struct{ accountArg }

@@ -67,7 +67,7 @@ const excerptLength = 180
 func (s *Store) Draft(keys identity.Keys, content Content, text string) *Draft {
 	d := &Draft{keys: keys, content: content, body: s.zip.EncodeAll([]byte(content.HTML), make([]byte, 0, len(content.HTML)*2/3))}
 	d.content.HTML, d.terms = "", s.analyzer.Analyze(content.document(text))
-	d.content.Excerpt, d.content.Minutes = page.Excerpt(text, excerptLength), readingMinutes(text)
+	d.content.Excerpt, d.content.Minutes = page.Excerpt(text, excerptLength), ReadingMinutes(text)
 	return d
 }
 
@@ -87,9 +87,9 @@ func (d *Draft) sortTime(seen time.Time) time.Time {
 	return date
 }
 
-// readingMinutes goes by bytes, which suits every script about equally: 250
+// ReadingMinutes goes by bytes, which suits every script about equally: 250
 // English words or 500 Chinese characters a minute.
-func readingMinutes(text string) int {
+func ReadingMinutes(text string) int {
 	const bytesAMinute = 1500
 	return (len(text) + bytesAMinute - 1) / bytesAMinute
 }

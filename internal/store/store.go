@@ -56,6 +56,7 @@ type Store struct {
 // A dialect is what SQLite and PostgreSQL each do in their own way.
 type dialect interface {
 	termIndex
+	copier
 	// transact runs fn in a transaction that is durable when it returns. It may
 	// roll back and run fn again.
 	transact(ctx context.Context, fn func(conn) error) error
