@@ -46,9 +46,14 @@ func main() {
 		b := &bench{Server: rig.StartSheaf(*program, scratch, false), origin: origin.New(20 * time.Millisecond)}
 		defer b.Stop()
 		var stages []stage
-		for range steps {
+		var tours [][]visit
+		for step := range steps {
 			stages = append(stages, b.grow(*sourceCount/steps))
+			if step == 0 || step == steps-1 {
+				tours = append(tours, b.tour())
+			}
 		}
+		printTours(tours[0], tours[1])
 		entries, disk := len(b.items), b.DiskUse()
 
 		queries := mix()
