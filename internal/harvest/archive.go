@@ -66,6 +66,7 @@ func (p *poll) fallBackOnSitemaps(scope string) {
 	if scope != "" {
 		p.update.Jobs.Put = append(p.update.Jobs.Put, store.Job{
 			Key: jobKey(store.FindJob, scope), Kind: store.FindJob, URL: scope, DueAt: p.store.Now(), Backlog: true,
+			JobMemo: store.JobMemo{Scope: scope},
 		})
 	}
 }
@@ -222,6 +223,9 @@ func (c *crawl) findSitemaps(fetched store.Job) (step, error) {
 	}
 	addresses := slices.DeleteFunc(slices.Clone(rules.Sitemaps), func(address string) bool { return !fetch.IsURL(address) })
 	if len(addresses) == 0 {
+		if finish, err := c.tryUsualSitemap(fetched); !isFinal(err) {
+			return finish, err
+		}
 		found, err := discover.Site(ctx, c.client.PoliteSession(request), fetched.URL, discover.Sitemap)
 		if len(found) == 0 {
 			return nil, cmp.Or[error](err, unusable{errors.New("the feed has no archive, and its site has no sitemap")})
@@ -231,7 +235,6 @@ func (c *crawl) findSitemaps(fetched store.Job) (step, error) {
 		}
 	}
 	return func(job *store.Job) error {
-		job.Scope = job.URL
 		listing := make([]store.Job, len(addresses))
 		for i, address := range addresses {
 			listing[i] = listed(job, store.SitemapJob, &feed.Entry{Link: address})
@@ -239,4 +242,18 @@ func (c *crawl) findSitemaps(fetched store.Job) (step, error) {
 		succeed(job, store.Never())
 		return c.enlist(job, listing)
 	}, nil
+}
+
+// tryUsualSitemap reads the sitemap where most sites keep it, which spares them a search.
+func (c *crawl) tryUsualSitemap(find store.Job) (step, error) {
+	usual := listed(&find, store.SitemapJob, &feed.Entry{Link: find.URL + "sitemap.xml"})
+	finish, err := c.fetchSitemap(usual)
+	return func(job *store.Job) error {
+		succeed(job, store.Never())
+		sitemap := usual
+		err := finish(&sitemap)
+		sitemap.Visited = true
+		c.update.Jobs.Put = append(c.update.Jobs.Put, sitemap)
+		return err
+	}, err
 }

@@ -152,3 +152,21 @@ func TestFullTextGoesOnPastADeadHost(t *testing.T) {
 		r.same([]any{r.itemTitled("a").Excerpt[:9], p.Done, p.LeftOut, p.Pause}, []any{"The whole", 3, 2, ""})
 	}, unpaced)
 }
+
+func TestArchiveFindsTheSitemap(t *testing.T) {
+	each(t, func(r *rig) {
+		urls := r.posts("ab")
+		r.site.serve("/rss.xml", rss(r.postItem("b", 1)))
+		r.site.serve("/sitemap.xml", urlset(urls...))
+		r.follow("/rss.xml", archived())
+		r.wasAsked("/rss.xml", "/robots.txt", "/sitemap.xml", "/a")
+		r.shows("b!", "a")
+
+		r.site = r.newSite()
+		r.site.serve("/", homePage()+`<link rel="sitemap" href="/map">`)
+		r.site.serve("/rss.xml", rss())
+		r.site.serve("/map", urlset(r.posts("c")...))
+		r.follow("/rss.xml", archived())
+		r.shows("b!", "c", "a")
+	}, unpaced)
+}

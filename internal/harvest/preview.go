@@ -98,7 +98,7 @@ func (l landing) open(ctx context.Context, client *fetch.Client, origin store.Or
 		return nil, err
 	}
 	list, err := l.scrape(origin.Selectors)
-	return streamOf(list), err
+	return list.Events(), err
 }
 
 func (p *Preview) fill(document events, origin store.Origin) error {

@@ -45,10 +45,10 @@ func isPage(header http.Header, parsing error) bool {
 	return errors.Is(parsing, feed.ErrHTML) || errors.Is(parsing, feed.ErrUnknownFormat) && strings.Contains(header.Get("Content-Type"), "html")
 }
 
-// offers returns what can be followed from a landing, best first.
-func (l landing) offers(ctx context.Context, client *fetch.Client, origin store.Origin) ([]discover.Result, error) {
-	found, err := discover.Site(ctx, &replay{l, client.Session(Request(origin, origin.URL)), false}, origin.URL)
-	if l.err != nil {
+// offers returns what can be followed from a landing, best first; with kinds, only those.
+func (l landing) offers(ctx context.Context, client *fetch.Client, origin store.Origin, kinds ...discover.Kind) ([]discover.Result, error) {
+	found, err := discover.Site(ctx, &replay{l, client.Session(Request(origin, origin.URL)), false}, origin.URL, kinds...)
+	if l.err != nil || len(kinds) > 0 && !slices.Contains(kinds, OwnList) {
 		return found, err
 	}
 	// A section's own list is nearer to what was asked for than the whole site is.
@@ -141,16 +141,21 @@ func (p *poll) scrapes() bool {
 // resolve makes the source the best thing on offer at a landing that can be read.
 func (p *poll) resolve(l landing, got *download) error {
 	p.resolving = true
-	p.rest()
-	offers, err := l.offers(p.ctx, p.client, p.lease.Origin)
-	for _, offer := range offers[:min(len(offers), maxOffers)] {
-		failure := p.accept(offer, l, got)
-		if failure == nil || p.outcome.Description != nil || p.ctx.Err() != nil || errors.Is(failure, store.ErrLeaseLost) {
-			return failure
+	var first error
+	// A site that has a feed is spared the search for anything else.
+	for _, kinds := range [][]discover.Kind{{discover.Feed}, {discover.Scrutari, discover.Sitemap, OwnList, discover.List}} {
+		p.rest()
+		offers, err := l.offers(p.ctx, p.client, p.lease.Origin, kinds...)
+		first = cmp.Or(first, err)
+		for _, offer := range offers[:min(len(offers), maxOffers)] {
+			err := p.accept(offer, l, got)
+			if err == nil || p.outcome.Description != nil || p.ctx.Err() != nil || errors.Is(err, store.ErrLeaseLost) {
+				return err
+			}
+			p.memo, first = memo{}, cmp.Or(first, fmt.Errorf("the site's %s: %w", offer.Kind, err))
 		}
-		p.memo, err = memo{}, cmp.Or(err, fmt.Errorf("the site's %s: %w", offer.Kind, failure))
 	}
-	return err
+	return first
 }
 
 func (p *poll) accept(offer discover.Result, l landing, got *download) error {
@@ -180,14 +185,4 @@ func (p *poll) accept(offer discover.Result, l landing, got *download) error {
 	err = p.take(next)
 	got.validators, got.movedTo = next.validators, next.movedTo
 	return err
-}
-
-// streamOf returns a feed as a stream.
-func streamOf(f *feed.Feed) events {
-	return func(yield func(feed.Event, error) bool) {
-		more := yield(&f.Head, nil)
-		for _, e := range f.Entries {
-			more = more && yield(e, nil)
-		}
-	}
 }

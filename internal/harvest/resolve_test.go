@@ -35,7 +35,7 @@ func TestSiteLeadsToItsFeed(t *testing.T) {
 		id := r.subscribe("/")
 		r.shows("a!")
 		r.same(r.source(id).URL, r.site.URL+"/posts")
-		r.wasAsked("/", "/robots.txt", "/sitemap.xml", "/sitemap_index.xml", "/scrutari-info.xml", "/scrutari-data.xml", "/dead", "/posts")
+		r.wasAsked("/", "/dead", "/posts")
 		r.refresh()
 		r.wasAsked("/posts")
 

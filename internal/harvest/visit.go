@@ -87,5 +87,5 @@ func (p *poll) eventsOf(got *download) (events, error) {
 		return got.events(), nil
 	}
 	list, err := got.landing().scrape(p.lease.Selectors)
-	return streamOf(list), err
+	return list.Events(), err
 }
