@@ -92,3 +92,24 @@ func (l *Library) DeleteTag(ctx context.Context, name string) error {
 		return tx.changeOne("tag", "DELETE FROM tags WHERE account_id = $1 AND name = $2", l.account, name)
 	})
 }
+
+// RemoveTag takes a tag off some items.
+func (l *Library) RemoveTag(ctx context.Context, items []int64, name string) error {
+	return l.write(ctx, func(tx *tx) error {
+		return tx.exec("DELETE FROM tags WHERE account_id = $1 AND name = $2 AND item_id = ANY($3)", l.account, name, items)
+	})
+}
+
+// RenameTag gives a tag another name, which merges it with any of that name.
+func (l *Library) RenameTag(ctx context.Context, old, name string) error {
+	return l.write(ctx, func(tx *tx) error {
+		items, err := column[int64](tx.conn, "DELETE FROM tags WHERE account_id = $1 AND name = $2 RETURNING item_id", l.account, old)
+		if err != nil {
+			return err
+		}
+		if len(items) == 0 {
+			return notFound("tag")
+		}
+		return tx.tag(l.account, items, name)
+	})
+}

@@ -52,6 +52,7 @@ func furnish(t *testing.T, owner *app.User, shared string) ids {
 	own["icon"] = must(owner.Subscription(ctx, private.ID)).IconID
 	must(owner.Rewrite(ctx, own["entry"], new(secret), new(secret)))
 	must(owner.ImportEntries(ctx, sub.ID, []app.MarkedEntry{{Entry: feed.Entry{ID: secret, Title: secret}, Unread: true, Starred: true}}))
+	must(0, owner.SetTags(ctx, own["entry"], []string{secret, "later"}))
 	key, _, err := owner.CreateKey(ctx, secret)
 	own["key"] = must(key, err).ID
 	return own
@@ -64,12 +65,13 @@ type holdings struct {
 	Subscriptions []store.Subscription
 	Items         []store.Item
 	Keys          []store.Key
+	Tags          []store.Tag
 }
 
 func holdingsOf(t *testing.T, s *store.Store, u *app.User) holdings {
 	ctx := t.Context()
 	return holdings{must(s.Account(ctx, u.ID)), must(u.Folders(ctx)), must(u.Subscriptions(ctx, store.Scope{})),
-		must(u.Items(ctx, store.Query{})).Items, must(u.Keys(ctx))}
+		must(u.Items(ctx, store.Query{})).Items, must(u.Keys(ctx)), must(u.Tags(ctx))}
 }
 
 // attempts returns requests on a route, as a path and a body each, that name
@@ -93,10 +95,14 @@ func attempts(route string, inPath, in ids, shared string) (all [][2]string) {
 		}
 		return all
 	}
-	for _, action := range []string{"edit", "subscribe", "unsubscribe"} {
-		for _, stream := range []string{fmt.Sprint("feed/", in["feed"]), "feed/" + shared, "user/-/label/Shared", "user/1/state/com.google/reading-list", "user/1/state/com.google/starred"} {
+	actions := []string{""}
+	if strings.HasSuffix(route, "/edit") {
+		actions = []string{"edit", "subscribe", "unsubscribe"}
+	}
+	for _, action := range actions {
+		for _, stream := range []string{fmt.Sprint("feed/", in["feed"]), "feed/" + shared, "user/-/label/Shared", "user/1/label/later", "user/1/state/com.google/reading-list", "user/1/state/com.google/starred"} {
 			add(url.Values{"ac": {action}, "s": {stream}, "i": {fmt.Sprint(in["entry"])}, "t": {"changed"}, "dest": {"user/-/label/changed"}, "quickadd": {shared},
-				"a": {"user/1/state/com.google/read", "user/1/state/com.google/starred"}}.Encode(), "")
+				"a": {"user/1/state/com.google/read", "user/1/state/com.google/starred", "user/1/label/changed"}, "r": {"user/1/label/later"}}.Encode(), "")
 		}
 	}
 	return all

@@ -19,6 +19,7 @@ func New(s *site.Site) http.Handler {
 	mux.Handle("GET /healthcheck", healthcheck(s))
 	mux.Handle("GET /metrics", serveMetrics(s, meter))
 	mux.Handle("GET "+enterPath, enter(s))
+	mux.Handle("GET "+site.IconPath+"{name}", icon(s))
 	mux.Handle("/v1/", miniflux.New(s))
 	sync := greader.New(s)
 	mux.Handle(greader.LoginPath, sync)
@@ -35,6 +36,20 @@ func healthcheck(s *site.Site) http.HandlerFunc {
 			return
 		}
 		_, _ = io.WriteString(w, "OK")
+	}
+}
+
+func icon(s *site.Site) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		found, err := s.App.IconNamed(r.Context(), r.PathValue("name"))
+		if err != nil {
+			s.Fail(w, r, err)
+			return
+		}
+		w.Header().Set("Content-Type", found.Type)
+		w.Header().Set("Content-Security-Policy", site.ImagePolicy)
+		w.Header().Set("Cache-Control", "private, max-age=604800")
+		_, _ = w.Write(found.Data)
 	}
 }
 

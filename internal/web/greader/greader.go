@@ -1,5 +1,5 @@
 // Package greader serves the Google Reader API as FreshRSS does, which is how
-// NetNewsWire, Reeder and many other apps sync. A label is a folder.
+// NetNewsWire, Reeder and many other apps sync.
 package greader
 
 import (
@@ -38,9 +38,9 @@ func routes() map[string]handler {
 	return map[string]handler{
 		get + "token":                       writeToken,
 		get + "user-info":                   userInfo,
-		get + "tag/list":                    listTags,
-		post + "rename-tag":                 renameTag,
-		post + "disable-tag":                disableTag,
+		get + "tag/list":                    listLabels,
+		post + "rename-tag":                 renameLabel,
+		post + "disable-tag":                removeLabels,
 		get + "subscription/list":           listSubscriptions,
 		post + "subscription/quickadd":      quickAdd,
 		post + "subscription/edit":          editSubscriptions,
@@ -101,6 +101,7 @@ func tokenFor(s *site.Site, r *http.Request, name, secret string) (string, error
 
 // A call is one authenticated request.
 type call struct {
+	site  *site.Site
 	w     http.ResponseWriter
 	r     *http.Request
 	ctx   context.Context
@@ -134,7 +135,7 @@ func newCall(s *site.Site, w http.ResponseWriter, r *http.Request) (c *call, err
 			return nil, fault.Invalid.Errorf("the parameters cannot be read: %w", err)
 		}
 	}
-	c = &call{w: w, r: r, ctx: r.Context(), form: r.Form, now: s.App.Now()}
+	c = &call{site: s, w: w, r: r, ctx: r.Context(), form: r.Form, now: s.App.Now()}
 	// Apps ask next for what has arrived since this, so it must precede the reading.
 	w.Header().Set("Date", c.now.Format(http.TimeFormat))
 	_, c.token, _ = strings.Cut(r.Header.Get("Authorization"), "auth=")

@@ -274,6 +274,21 @@ func TestSubscriptions(t *testing.T) {
 	})
 }
 
+func TestTagsAreLabels(t *testing.T) {
+	eachPhone(t, func(p *phone) {
+		webtest.Subscribe(p.t, p.user, p.origin.Publish("news", "tide", "gale", "fog"), "")
+		ids := p.wantCount("s=user/-/label/All", 3)
+		p.write("edit-tag", longIDs(ids)+"&a=user/-/label/later")
+		p.write("edit-tag", longIDs(ids[:1])+"&r=user/-/label/later")
+		p.write("rename-tag", "s=user/-/label/later&dest=user/-/label/soon")
+		p.Get(api+"tag/list").Want(http.StatusOK, `{"id":"user/-/label/soon","label":"soon","type":"tag"}]`)
+		p.Get(api+"stream/contents").Want(http.StatusOK, `"user/-/label/All","user/-/label/soon"]`)
+		p.wantCount("s=user/-/label/soon", 2)
+		p.write("disable-tag", "s=user/-/label/soon")
+		p.wantCount("s=user/-/label/soon", 0)
+	})
+}
+
 func TestTokens(t *testing.T) {
 	eachPhone(t, func(p *phone) {
 		ctx, nobody := p.t.Context(), p.server.Client(p.t)

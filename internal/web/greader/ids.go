@@ -36,7 +36,7 @@ func canonical(stream string) string {
 
 func feedStream(id int64) string { return feedPrefix + strconv.FormatInt(id, 10) }
 
-// labelOf returns the folder title that a stream names, or "".
+// labelOf returns the name of the label that a stream is, or "".
 func labelOf(stream string) string {
 	if title, ok := strings.CutPrefix(canonical(stream), labelPrefix); ok {
 		return title
@@ -69,9 +69,11 @@ func (c *call) filter(stream string) (f store.Filter, err error) {
 		var sub store.Subscription
 		sub, err = c.subscription(stream)
 		f.SubscriptionID = sub.ID
-	case strings.HasPrefix(stream, labelPrefix):
+	case labelOf(stream) != "":
 		var folder store.Folder
-		folder, err = c.user.FolderTitled(c.ctx, labelOf(stream))
+		if folder, err = c.user.FolderTitled(c.ctx, labelOf(stream)); errors.Is(err, fault.NotFound) {
+			f.Tag, err = labelOf(stream), nil
+		}
 		f.FolderID = folder.ID
 	case !require(&f, stream, true):
 		err = fault.NotFound

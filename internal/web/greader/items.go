@@ -28,7 +28,7 @@ func (c *call) query(stream string, usual, most int64) (q store.Query, err error
 	}
 	if since := c.number("ot"); since > 0 {
 		q.CreatedAfter = site.UnixTime(since).Add(-time.Millisecond)
-		if q.Filter.Scope == (store.Scope{}) && q.Unread == nil && q.Starred == nil {
+		if q.Scope == (store.Scope{}) && q.Tag == "" && q.Unread == nil && q.Starred == nil {
 			q.Order = store.ByCreated // which one index both finds and sorts
 		}
 	}
@@ -110,10 +110,18 @@ func (c *call) replyItems(stream string, page store.Page) error {
 	if err != nil {
 		return err
 	}
+	ids := make([]int64, len(page.Items))
+	for i := range ids {
+		ids[i] = page.Items[i].ID
+	}
+	tags, err := c.user.TagsOf(c.ctx, ids...)
+	if err != nil {
+		return err
+	}
 	items := make([]item, 0, len(page.Items))
 	for i := range page.Items {
 		if sub := subs[page.Items[i].SubscriptionID]; sub != nil { // unless it has just been removed
-			items = append(items, itemOf(&page.Items[i], sub))
+			items = append(items, itemOf(&page.Items[i], sub, tags[ids[i]]))
 		}
 	}
 	return c.reply(contents{stream, c.now.Unix(), items, continuation(page.Next)})
@@ -152,7 +160,7 @@ type origin struct {
 	HTMLURL  string `json:"htmlUrl"`
 }
 
-func itemOf(i *store.Item, sub *store.Subscription) item {
+func itemOf(i *store.Item, sub *store.Subscription, tags []string) item {
 	out := item{
 		ID: longID(i.ID), Title: i.Title, Author: i.Author, Published: i.Date.Unix(), Updated: cmp.Or(i.Updated, i.Date).Unix(),
 		CrawlTime: i.CreatedAt.UnixMilli(), Timestamp: i.CreatedAt.UnixMicro(), Summary: summary{i.HTML},
@@ -164,6 +172,9 @@ func itemOf(i *store.Item, sub *store.Subscription) item {
 	}
 	if i.Starred {
 		out.Categories = append(out.Categories, starred)
+	}
+	for _, tag := range tags {
+		out.Categories = append(out.Categories, labelPrefix+tag)
 	}
 	for _, e := range i.Enclosures {
 		out.Enclosures = append(out.Enclosures, link{e.URL, e.Type, e.Length})

@@ -1,7 +1,7 @@
 package greader
 
 import (
-	"slices"
+	"context"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
@@ -9,26 +9,38 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
-// editTags removes the states r and adds the states a. Unknown ones, such as
-// broadcast, are passed over.
+const maxChanges = 100
+
+// editTags removes the states and labels r, and adds those in a. Unknown states,
+// such as broadcast, are passed over.
 func editTags(c *call) error {
 	ids, err := c.itemIDs()
 	if err != nil {
 		return err
 	}
-	// Apps remove kept-unread as they add read; alone, that says nothing.
-	removing := map[string]store.Mark{read: store.MarkUnread, starred: store.Unstar}
-	adding := map[string]store.Mark{read: store.MarkRead, keptUnread: store.MarkUnread, starred: store.Star}
 	var marks []store.Mark
-	collect := func(states []string, known map[string]store.Mark) {
-		for _, state := range states {
-			if mark, ok := known[canonical(state)]; ok && !slices.Contains(marks, mark) {
+	for _, change := range []struct {
+		streams []string
+		marks   map[string]store.Mark
+		tag     func(context.Context, []int64, string) error
+	}{
+		// Apps remove kept-unread as they add read; alone, that says nothing.
+		{c.form["r"], map[string]store.Mark{read: store.MarkUnread, starred: store.Unstar}, c.user.RemoveTag},
+		{c.form["a"], map[string]store.Mark{read: store.MarkRead, keptUnread: store.MarkUnread, starred: store.Star}, c.user.AddTag},
+	} {
+		if len(change.streams) > maxChanges {
+			return fault.Invalid.Errorf("at most %d states and labels can be changed at once", maxChanges)
+		}
+		for _, stream := range change.streams {
+			if mark, ok := change.marks[canonical(stream)]; ok {
 				marks = append(marks, mark)
+			} else if name := labelOf(stream); name != "" {
+				if err := change.tag(c.ctx, ids, name); err != nil {
+					return err
+				}
 			}
 		}
 	}
-	collect(c.form["r"], removing)
-	collect(c.form["a"], adding)
 	_, err = c.user.Mark(c.ctx, ids, marks...)
 	return c.done(err)
 }

@@ -10,56 +10,13 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
-type tag struct {
-	ID    string `json:"id"`
-	Label string `json:"label,omitempty"`
-	Type  string `json:"type,omitempty"`
-}
-
-func tagOf(folder store.Folder) tag { return tag{labelPrefix + folder.Title, folder.Title, "folder"} }
-
-func listTags(c *call) error {
-	folders, err := c.user.Folders(c.ctx)
-	if err != nil {
-		return err
-	}
-	tags := []tag{{ID: starred}}
-	for _, folder := range folders {
-		tags = append(tags, tagOf(folder))
-	}
-	return c.reply(map[string][]tag{"tags": tags})
-}
-
-func renameTag(c *call) error {
-	folder, err := c.user.FolderTitled(c.ctx, labelOf(c.form.Get("s")))
-	if err == nil {
-		folder.Title = labelOf(c.form.Get("dest"))
-		_, err = c.user.UpdateFolder(c.ctx, folder)
-	}
-	return c.done(err)
-}
-
-// disableTag removes folders, and keeps their feeds.
-func disableTag(c *call) error {
-	for _, stream := range c.form["s"] {
-		folder, err := c.user.FolderTitled(c.ctx, labelOf(stream))
-		if err == nil {
-			err = c.user.DissolveFolder(c.ctx, folder.ID)
-		}
-		if err != nil && !errors.Is(err, fault.NotFound) {
-			return err
-		}
-	}
-	return c.done(nil)
-}
-
 type subscription struct {
-	ID         string `json:"id"`
-	Title      string `json:"title"`
-	URL        string `json:"url"`
-	HTMLURL    string `json:"htmlUrl"`
-	IconURL    string `json:"iconUrl"`
-	Categories [1]tag `json:"categories"`
+	ID         string   `json:"id"`
+	Title      string   `json:"title"`
+	URL        string   `json:"url"`
+	HTMLURL    string   `json:"htmlUrl"`
+	IconURL    string   `json:"iconUrl"`
+	Categories [1]label `json:"categories"`
 }
 
 func listSubscriptions(c *call) error {
@@ -67,10 +24,17 @@ func listSubscriptions(c *call) error {
 	if err != nil {
 		return err
 	}
+	icons, err := c.user.IconNames(c.ctx)
+	if err != nil {
+		return err
+	}
 	listed := make([]subscription, len(subs))
 	for i := range subs {
 		s := &subs[i]
-		listed[i] = subscription{ID: feedStream(s.ID), Title: s.Title(), URL: s.Source.URL, HTMLURL: s.SiteURL(), Categories: [1]tag{tagOf(s.Folder)}}
+		listed[i] = subscription{ID: feedStream(s.ID), Title: s.Title(), URL: s.Source.URL, HTMLURL: s.SiteURL(), Categories: [1]label{folderLabel(s.Folder)}}
+		if s.IconID != 0 {
+			listed[i].IconURL = c.site.URL(c.r, site.IconPath+icons.Of(s.IconID))
+		}
 	}
 	return c.reply(map[string][]subscription{"subscriptions": listed})
 }

@@ -22,6 +22,7 @@ type call struct {
 	ctx   context.Context
 	query url.Values
 	user  *app.User
+	view  view
 }
 
 // reply answers with a value as JSON.
@@ -131,9 +132,13 @@ func (c *call) isSet(name string) bool {
 type view struct {
 	account int64
 	zone    *time.Location
+	icons   app.IconNames
 }
 
-func (c *call) view() view { return view{c.user.ID, c.user.Location()} }
+func newView(ctx context.Context, u *app.User) (view, error) {
+	icons, err := u.IconNames(ctx)
+	return view{u.ID, u.Location(), icons}, err
+}
 
 // time gives a zero time in UTC, as the year 1 has odd offsets or none that JSON allows.
 func (v view) time(t time.Time) time.Time {

@@ -26,7 +26,7 @@ func listCategories(c *call) error {
 	if err != nil {
 		return err
 	}
-	categories := each(folders, c.view().category)
+	categories := each(folders, c.view.category)
 	if c.isSet("counts") {
 		subs, err := c.user.Subscriptions(c.ctx, store.Scope{})
 		if err != nil {
@@ -64,7 +64,7 @@ func createCategory(c *call) error {
 	if err != nil {
 		return ifTaken(err, "category")
 	}
-	return c.reply(http.StatusCreated, c.view().category(&folder))
+	return c.reply(http.StatusCreated, c.view.category(&folder))
 }
 
 func updateCategory(c *call) error {
@@ -80,7 +80,7 @@ func updateCategory(c *call) error {
 	if folder, err = c.user.UpdateFolder(c.ctx, body.appliedTo(folder)); err != nil {
 		return ifTaken(err, "category")
 	}
-	return c.reply(http.StatusCreated, c.view().category(&folder))
+	return c.reply(http.StatusCreated, c.view.category(&folder))
 }
 
 func deleteCategory(c *call) error {

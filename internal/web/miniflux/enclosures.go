@@ -44,7 +44,7 @@ func (c *call) enclosure() (enclosure, error) {
 	if err != nil {
 		return enclosure{}, err
 	}
-	if all, i := c.view().enclosures(&item), int(id%maxEnclosures); i < len(all) {
+	if all, i := c.view.enclosures(&item), int(id%maxEnclosures); i < len(all) {
 		return all[i], nil
 	}
 	return enclosure{}, fault.NotFound

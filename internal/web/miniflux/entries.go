@@ -71,7 +71,7 @@ func (c *call) entries(items []store.Item) ([]entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	v, entries := c.view(), make([]entry, 0, len(items))
+	v, entries := c.view, make([]entry, 0, len(items))
 	for i := range items {
 		if sub := subs[items[i].SubscriptionID]; sub != nil {
 			entries = append(entries, v.entry(&items[i], new(v.feedOfEntry(sub))))
@@ -98,7 +98,7 @@ func (c *call) replyEntry(status int, item *store.Item, scope store.Scope) error
 	if cmp.Or(scope.SubscriptionID, sub.ID) != sub.ID || cmp.Or(scope.FolderID, sub.Folder.ID) != sub.Folder.ID {
 		return fault.NotFound
 	}
-	v := c.view()
+	v := c.view
 	return c.reply(status, v.entry(item, new(v.feedOfEntry(&sub))))
 }
 

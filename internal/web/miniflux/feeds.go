@@ -50,6 +50,8 @@ type blanks struct {
 type feedIcon struct {
 	FeedID int64 `json:"feed_id"`
 	IconID int64 `json:"icon_id"`
+	// Name follows [site.IconPath].
+	Name string `json:"external_icon_id"`
 }
 
 // feedOfEntry is a feed without its credentials, as clients cache and share entries.
@@ -62,7 +64,7 @@ func (v view) feedOfEntry(s *store.Subscription) feed {
 		Crawler: source.FullText, ScraperRules: source.ArticleSelector, Archive: source.Archive, Category: v.category(&s.Folder),
 	}
 	if s.IconID != 0 {
-		f.Icon = &feedIcon{s.ID, s.IconID}
+		f.Icon = &feedIcon{s.ID, s.IconID, v.icons.Of(s.IconID)}
 	}
 	return f
 }
@@ -91,7 +93,7 @@ func listFeeds(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusOK, each(subs, c.view().feed))
+	return c.reply(http.StatusOK, each(subs, c.view.feed))
 }
 
 func getFeed(c *call) error {
@@ -99,7 +101,7 @@ func getFeed(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusOK, c.view().feed(&sub))
+	return c.reply(http.StatusOK, c.view.feed(&sub))
 }
 
 func deleteFeed(c *call) error {

@@ -100,16 +100,24 @@ func authenticated(s *site.Site, guard *http.CrossOriginProtection, handle handl
 	return func(w http.ResponseWriter, r *http.Request) {
 		c := &call{w: w, r: r, ctx: r.Context(), query: r.URL.Query()}
 		w.Header().Set("Cache-Control", "no-store")
-		var err error
-		if couldBeForm(r) && guard.Check(r) != nil {
-			err = fault.Forbidden.Errorf("another site's page asked for this")
-		} else if c.user, err = s.Caller(r); err == nil {
+		err := c.authenticate(s, guard)
+		if err == nil {
 			err = handle(c)
 		}
 		if err != nil {
 			c.fail(s.Explain(r, err))
 		}
 	}
+}
+
+func (c *call) authenticate(s *site.Site, guard *http.CrossOriginProtection) (err error) {
+	if couldBeForm(c.r) && guard.Check(c.r) != nil {
+		return fault.Forbidden.Errorf("another site's page asked for this")
+	}
+	if c.user, err = s.Caller(c.r); err == nil {
+		c.view, err = newView(c.ctx, c.user)
+	}
+	return err
 }
 
 // couldBeForm reports whether any page could have a browser send the request,

@@ -185,6 +185,14 @@ func TestFeeds(t *testing.T) {
 		d.Do("POST /v1/discover", f(`{"url":%q}`, d.origin.URL)).Want(http.StatusOK, d.news.Source.URL)
 		webtest.Eventually(t, "the icon", func() bool { return d.Do("GET "+news+"/icon", "").Status == http.StatusOK })
 		d.Get(news+"/icon").Want(http.StatusOK, `"data":"image/png;base64,`)
+		name := webtest.JSON[struct {
+			Icon struct {
+				Name string `json:"external_icon_id"`
+			}
+		}](d.Get(news)).Icon.Name
+		d.server.Client(t).Get("/feed-icon/"+name).Want(http.StatusOK, "PNG")
+		d.server.Client(t).Do("GET /feed-icon/"+name[:len(name)-1], "").Want(http.StatusNotFound)
+		d.Get("/reader/api/0/subscription/list").Want(http.StatusOK, d.server.URL+"/feed-icon/"+name)
 
 		// A client that sends back what it was shown changes nothing.
 		d.Do("PUT "+news, d.Get(news).Body).Want(http.StatusCreated)

@@ -348,7 +348,7 @@ components:
         scraper_rules: &selector {type: string, description: CSS for where a page's article is}
         archive: &archive {type: boolean, description: Also gathers the entries that have left the feed}
         category: {$ref: "#/components/schemas/Category"}
-        icon: {type: [object, "null"], properties: {feed_id: *id, icon_id: *id}}
+        icon: {type: [object, "null"], properties: {feed_id: *id, icon_id: *id, external_icon_id: {type: string, description: "The image is at /feed-icon/ and this, with no sign-in"}}}
         etag_header: &empty {type: string, maxLength: 0}
         last_modified_header: *empty
         rewrite_rules: *empty

@@ -114,7 +114,7 @@ func updateFeed(c *call) error {
 	if err != nil {
 		return ifTaken(err, "feed")
 	}
-	return c.reply(http.StatusCreated, c.view().feed(&sub))
+	return c.reply(http.StatusCreated, c.view.feed(&sub))
 }
 
 type discovery struct {

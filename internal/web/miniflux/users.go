@@ -30,14 +30,14 @@ func (v view) user(a *store.Account) user {
 	return user{a.ID, a.Name, a.Admin, cmp.Or(a.TimeZone, "UTC"), v.timeOrNull(a.SignedInAt), "system_sans_serif", "en_US", "published_at", "asc", defaultLimit}
 }
 
-func getMe(c *call) error { return c.reply(http.StatusOK, c.view().user(&c.user.Account)) }
+func getMe(c *call) error { return c.reply(http.StatusOK, c.view.user(&c.user.Account)) }
 
 func listUsers(c *call) error {
 	accounts, err := c.user.Accounts(c.ctx)
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusOK, each(accounts, c.view().user))
+	return c.reply(http.StatusOK, each(accounts, c.view.user))
 }
 
 // getUser takes an id or a name.
@@ -52,7 +52,7 @@ func getUser(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusOK, c.view().user(&account))
+	return c.reply(http.StatusOK, c.view.user(&account))
 }
 
 type userCreation struct {
@@ -70,7 +70,7 @@ func createUser(c *call) error {
 	if err != nil {
 		return ifTaken(err, "user")
 	}
-	return c.reply(http.StatusCreated, c.view().user(&account))
+	return c.reply(http.StatusCreated, c.view.user(&account))
 }
 
 // A userChange has the fields of [app.AccountEdit].
@@ -91,7 +91,7 @@ func updateUser(c *call) error {
 	if err != nil {
 		return ifTaken(err, "user")
 	}
-	return c.reply(http.StatusCreated, c.view().user(&account))
+	return c.reply(http.StatusCreated, c.view.user(&account))
 }
 
 func deleteUser(c *call) error {
@@ -132,7 +132,7 @@ func listKeys(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusOK, each(keys, c.view().apiKey))
+	return c.reply(http.StatusOK, each(keys, c.view.apiKey))
 }
 
 type apiKeyCreation struct {
@@ -148,7 +148,7 @@ func createKey(c *call) error {
 	if err != nil {
 		return ifTaken(err, "API Key")
 	}
-	created := c.view().apiKey(&key)
+	created := c.view.apiKey(&key)
 	created.Token = token
 	return c.reply(http.StatusCreated, created)
 }

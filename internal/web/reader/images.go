@@ -7,6 +7,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+
+	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
 // imageProxy returns a function that gives an image's address on this server.
@@ -65,9 +67,9 @@ func icon(v *visit) error {
 	return err
 }
 
-// sendImage sends another site's bytes. An SVG opened by itself is a document, so it gets a sandbox.
+// sendImage sends another site's bytes.
 func (v *visit) sendImage(mediaType string, data []byte) {
-	v.w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox")
+	v.w.Header().Set("Content-Security-Policy", site.ImagePolicy)
 	v.w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 	v.w.Header().Set("Cache-Control", "private, max-age=604800")
 	v.send(mediaType, data)

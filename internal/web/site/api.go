@@ -8,6 +8,13 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
+// IconPath, and one of [app.IconNames], is where an app finds an icon.
+const IconPath = "/feed-icon/"
+
+// ImagePolicy is the Content-Security-Policy of another site's image. An SVG
+// opened by itself is a document, so it gets a sandbox.
+const ImagePolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"
+
 // WriteJSON answers with a value. A failure to send it concerns only the client.
 func WriteJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
