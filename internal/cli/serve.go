@@ -30,7 +30,7 @@ type serveCmd struct {
 	Archive    bool          `env:"SHEAF_ARCHIVE" help:"Also gather the older entries of the sources named here."`
 	Proxy      *url.URL      `env:"SHEAF_PROXY" placeholder:"URL" help:"HTTP or SOCKS5 proxy for all fetching."`
 	RetainDays uint16        `env:"SHEAF_RETAIN_DAYS" placeholder:"N" help:"Remove unstarred entries that have left their feed, N days after they arrived (default: keep everything)."`
-	Workers    uint16        `env:"SHEAF_WORKERS" placeholder:"N" help:"Sources to fetch at a time (default: 128)."`
+	Workers    uint16        `env:"SHEAF_WORKERS" placeholder:"N" help:"Sources to fetch at a time (default: 64)."`
 	Lease      time.Duration `env:"SHEAF_LEASE" default:"15s" placeholder:"TIME" help:"How long a node that has died keeps its sources (default: ${default})."`
 	Language   string        `env:"SHEAF_LANGUAGE" placeholder:"TAG" help:"Language of entries that declare none, for search (default: en)."`
 	LogLevel   slog.Level    `env:"SHEAF_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"debug, info, warn or error."`
