@@ -54,6 +54,7 @@ func (p *poll) download() (*download, error) {
 		return nil, err
 	}
 	defer response.Close()
+	p.outcome.AnsweredAt = p.store.Now()
 
 	// A 304 need not repeat the headers that have not changed.
 	if fresh := response.FreshFor(); fresh > 0 || !response.NotModified || response.Header.Get("Cache-Control") != "" {
@@ -93,6 +94,7 @@ func (p *poll) mayMove(r *fetch.Response) bool {
 }
 
 func (p *poll) openFile(path string) (*download, error) {
+	p.outcome.AnsweredAt = p.store.Now()
 	file, err := os.Open(path)
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("the file cannot be read: %w", e.Err)

@@ -59,3 +59,19 @@ func TestASourceThatNobodyWantsIsNotLeased(t *testing.T) {
 		w.same(len(w.lease(1, 1)), 1)
 	})
 }
+
+func TestARequestJoinsOnlyAFetchThatIsNotYetAnswered(t *testing.T) {
+	each(t, func(w *world) {
+		for _, tt := range []struct {
+			answered time.Duration // after the request
+			again    int
+		}{{time.Second, 0}, {-time.Second, 1}} {
+			w.clock.Advance(time.Hour)
+			lease := w.lease(1, 1)[0]
+			w.check(w.Request(w.Context(), []int64{lease.ID}))
+			outcome := &store.Outcome{AnsweredAt: w.Now().Add(tt.answered), DueAt: w.Now().Add(time.Hour)}
+			w.check(w.Save(w.Context(), []*store.Update{{Lease: lease, Outcome: outcome}}))
+			w.same(len(w.lease(1, 1)), tt.again)
+		}
+	})
+}

@@ -107,7 +107,10 @@ func (p *postgres) attempt(ctx context.Context, fn func(conn) error) (again bool
 	if err := fn(conn{ctx, tx, p}); err != nil {
 		return connectionLost(err) || sqlState(err) == deadlockDetected, err
 	}
-	return false, tx.Commit()
+	if err = tx.Commit(); err != nil && sqlState(err) == "" {
+		err = unavailable(err)
+	}
+	return false, err
 }
 
 func (p *postgres) insertAll(c conn, into, tail string, rows []row) error {

@@ -33,6 +33,8 @@ type Update struct {
 type Outcome struct {
 	// Failure is empty after a success.
 	Failure string
+	// AnsweredAt is when the source's answer began to arrive, if it did.
+	AnsweredAt time.Time
 	// DueAt is when to fetch next, and Reason says why then. No request brings
 	// that forward past NotBefore.
 	DueAt, NotBefore time.Time
@@ -177,13 +179,9 @@ func (tx *tx) fanOut(sources []int64, added []stored) error {
 }
 
 func (tx *tx) saveOutcomes(updates []*Update) error {
-	var ended []int64
 	var outcomes, descriptions []row
 	for _, u := range updates {
 		l, o := u.Lease, u.Outcome
-		if o != nil || u.Abandon {
-			ended = append(ended, l.ID)
-		}
 		if o == nil {
 			continue
 		}
@@ -217,5 +215,5 @@ func (tx *tx) saveOutcomes(updates []*Update) error {
 			}
 		}
 	}
-	return tx.exec("DELETE FROM leases WHERE source_id = ANY($1)", ended)
+	return tx.endLeases(updates)
 }

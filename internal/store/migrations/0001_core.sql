@@ -70,7 +70,8 @@ CREATE TABLE leases (
     host       TEXT   NOT NULL,
     node       BIGINT NOT NULL,
     token      BIGINT NOT NULL,
-    expires_at BIGINT NOT NULL
+    expires_at BIGINT NOT NULL,
+    asked_at   BIGINT NOT NULL DEFAULT 0 -- the latest request for the source meanwhile
 );
 
 CREATE TABLE pauses (
