@@ -62,7 +62,12 @@ type Filter struct {
 // where returns a filter's condition on "items i".
 func (l *Library) where(f Filter) *clause {
 	// Flags are written out so that the partial indexes apply.
-	where := new(clause).and("i.hidden = 0 AND i.account_id = ?", l.account)
+	where := new(clause).and("i.hidden = 0")
+	if f.SubscriptionID != 0 && !isTrue(f.Starred) {
+		where.and("i.account_id + 0 = ?", l.account) // keeps PostgreSQL from the account's indexes
+	} else {
+		where.and("i.account_id = ?", l.account)
+	}
 	l.narrow(where, "i.subscription_id", f.Scope)
 	flag := func(column string, want *bool) {
 		if isTrue(want) {

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgtype"
-
 	"github.com/sheaf-feeds/sheaf/internal/search"
 )
 
@@ -15,17 +13,19 @@ import (
 const settleDelay = time.Second
 
 func (p *postgres) addTerms(c conn, entries []indexed) error {
+	p.settle.Stop()
 	defer p.settle.Reset(settleDelay)
 	// The insert that fills the pending list merges it, in as many passes as this memory needs.
 	if err := c.exec("SET LOCAL work_mem = '64MB'"); err != nil {
 		return err
 	}
-	for batch := range slices.Chunk(entries, 250) { // vectors take some 20 KB each
+	var v vectorizer
+	for batch := range slices.Chunk(entries, 250) { // pgx holds several copies of a statement
 		var ids, sequelIDs []int64
 		var continued []bool
-		var wholes, sequels []pgtype.TSVector
+		var wholes, sequels [][]byte
 		for _, e := range batch {
-			whole, later := vectors(strings.Fields(string(e.Text)))
+			whole, later := v.vectors(e.Text)
 			ids, continued, wholes = append(ids, e.id), append(continued, len(later) > 0), append(wholes, whole)
 			sequelIDs, sequels = append(sequelIDs, slices.Repeat([]int64{e.id}, len(later))...), append(sequels, later...)
 		}

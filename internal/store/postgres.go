@@ -44,6 +44,7 @@ func openPostgres(ctx context.Context, address string) (dialect, *sql.DB, error)
 		config.ConnectTimeout = 10 * time.Second
 	}
 	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, c *pgx.Conn) error {
+		passVectorsAsBytes(c.TypeMap())
 		// Compiling costs more than any query here. Each has an index, which a
 		// plan kept from when its table was small must use too. And a node that
 		// freezes must not keep its locks.

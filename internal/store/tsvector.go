@@ -1,9 +1,13 @@
 package store
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"math/bits"
 	"slices"
-	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/sheaf-feeds/sheaf/internal/search"
@@ -14,69 +18,106 @@ const (
 	lastPosition   = 16383
 	maxOccurrences = 255
 	maxVectorSize  = 1_000_000
+	// lexemeOverhead is what a lexeme with one position takes beyond its text.
+	lexemeOverhead = 5
 )
 
-// vectors returns a tsvector with all the terms, and with as many of their
-// positions as fit. The sequels have the other positions. Each overlaps the one
-// before, so that any phrase is whole in one of them.
-func vectors(terms []string) (whole pgtype.TSVector, sequels []pgtype.TSVector) {
-	first := newVector(terms)
-	n := first.fill(terms)
-	for _, term := range terms[n:] {
-		if _, ok := first.index[term]; !ok && first.size < maxVectorSize {
-			first.add(term, lastPosition)
-		}
-	}
+// passVectorsAsBytes lets a []byte in the binary form be an argument of the type tsvector.
+func passVectorsAsBytes(types *pgtype.Map) {
+	vector := &pgtype.Type{Name: "tsvector", OID: pgtype.TSVectorOID, Codec: pgtype.ByteaCodec{}}
+	types.RegisterType(vector)
+	types.RegisterType(&pgtype.Type{Name: "_tsvector", OID: pgtype.TSVectorArrayOID, Codec: &pgtype.ArrayCodec{ElementType: vector}})
+}
+
+// A vectorizer makes tsvectors in their binary form: a count, then for each
+// lexeme its text, a NUL, a count and its positions. PostgreSQL takes one that
+// is grouped and sorted at a fraction of the cost of parsing its text.
+type vectorizer struct {
+	terms  [][]byte
+	order  []uint64
+	buffer []byte
+}
+
+// vectors returns a tsvector with all the terms of a text, and with as many of
+// their positions as fit. The sequels have the other positions. Each overlaps
+// the one before, so that any phrase is whole in one of them.
+func (v *vectorizer) vectors(text []byte) (whole []byte, sequels [][]byte) {
+	v.terms = slices.AppendSeq(v.terms[:0], bytes.FieldsSeq(text))
+	terms := v.terms
+	n := fitting(terms)
+	whole = v.vector(terms, n)
 	for n < len(terms) {
 		terms = terms[n-search.MaxQueryWords:]
-		next := newVector(terms)
-		n = next.fill(terms)
-		sequels = append(sequels, next.sorted())
+		n = fitting(terms)
+		sequels = append(sequels, v.vector(terms[:n], n))
 	}
-	return first.sorted(), sequels
+	return whole, sequels
 }
 
-// A vector is a tsvector being built. PostgreSQL takes one that is grouped and
-// sorted at a fraction of the cost of parsing its text.
-type vector struct {
-	lexemes []pgtype.TSVectorLexeme
-	index   map[string]int
-	size    int                       // as stored, at most
-	firsts  []pgtype.TSVectorPosition // room for each lexeme's first, which is mostly its only one
-}
-
-func newVector(terms []string) *vector {
-	n := min(len(terms), 2000) * 2 / 3
-	return &vector{lexemes: make([]pgtype.TSVectorLexeme, 0, n), index: make(map[string]int, n), firsts: make([]pgtype.TSVectorPosition, 0, n)}
-}
-
-// fill adds terms until one does not fit, and returns how many did. It leaves a
-// gap before the last position, and room for more words there.
-func (v *vector) fill(terms []string) (n int) {
-	for n < min(len(terms), lastPosition-2) && v.size < maxVectorSize/4 && v.add(terms[n], n+1) {
-		n++
+// fitting returns how many terms can keep their positions. It leaves a gap
+// before the last position, and room for more words there.
+func fitting(terms [][]byte) (n int) {
+	var occurrences [1024]uint8 // terms that share a counter only end the vector early
+	for size := 0; n < min(len(terms), lastPosition-2) && size < maxVectorSize/4; n++ {
+		count := &occurrences[xxhash.Sum64(terms[n])%uint64(len(occurrences))]
+		if *count == maxOccurrences {
+			break
+		}
+		*count++
+		size += len(terms[n]) + lexemeOverhead
 	}
 	return n
 }
 
-func (v *vector) add(term string, position int) bool {
-	at := pgtype.TSVectorPosition{Position: uint16(position), Weight: pgtype.TSVectorWeightD}
-	i, ok := v.index[term]
-	switch {
-	case !ok:
-		v.index[term], v.firsts = len(v.lexemes), append(v.firsts, at)
-		v.lexemes = append(v.lexemes, pgtype.TSVectorLexeme{Word: term, Positions: slices.Clip(v.firsts[len(v.firsts)-1:])})
-		v.size += len(term) + 5
-	case len(v.lexemes[i].Positions) < maxOccurrences:
-		v.lexemes[i].Positions = append(v.lexemes[i].Positions, at)
-		v.size += 2
-	default:
-		return false
+// vector gives the first n terms their positions, and other words the last one.
+func (v *vectorizer) vector(terms [][]byte, n int) []byte {
+	out, lexemes, room := append(v.buffer[:0], 0, 0, 0, 0), 0, maxVectorSize*3/4
+	for order := v.sort(terms); len(order) > 0; {
+		term, placed, same := terms[order[0]], 0, 0
+		for ; same < len(order) && bytes.Equal(terms[order[same]], term); same++ {
+			if order[same] < uint64(n) {
+				placed++
+			}
+		}
+		indexes := order[:placed]
+		if order = order[same:]; placed == 0 {
+			if room -= len(term) + lexemeOverhead; room < 0 {
+				continue
+			}
+			indexes = []uint64{lastPosition - 1}
+		}
+		lexemes++
+		out = binary.BigEndian.AppendUint16(append(append(out, term...), 0), uint16(len(indexes)))
+		for _, i := range indexes {
+			out = binary.BigEndian.AppendUint16(out, uint16(i+1))
+		}
 	}
-	return true
+	binary.BigEndian.PutUint32(out, uint32(lexemes))
+	v.buffer = out
+	return bytes.Clone(out)
 }
 
-func (v *vector) sorted() pgtype.TSVector {
-	slices.SortFunc(v.lexemes, func(a, b pgtype.TSVectorLexeme) int { return strings.Compare(a.Word, b.Word) })
-	return pgtype.TSVector{Lexemes: v.lexemes, Valid: true}
+// sort returns the indexes of terms, by term and then by index.
+func (v *vectorizer) sort(terms [][]byte) []uint64 {
+	// Integers sort several times as fast as texts. Each has the start of a term
+	// above its index, which leaves few terms to be compared whole.
+	indexMask := uint64(1)<<bits.Len(uint(len(terms))) - 1
+	v.order = v.order[:0]
+	for i, term := range terms {
+		var start [8]byte
+		copy(start[:], term)
+		v.order = append(v.order, binary.BigEndian.Uint64(start[:])&^indexMask|uint64(i))
+	}
+	slices.Sort(v.order)
+	for rest := v.order; len(rest) > 0; {
+		alike, start := 0, rest[0]&^indexMask
+		for ; alike < len(rest) && rest[alike]&^indexMask == start; alike++ {
+			rest[alike] &= indexMask
+		}
+		if alike > 1 {
+			slices.SortFunc(rest[:alike], func(a, b uint64) int { return cmp.Or(bytes.Compare(terms[a], terms[b]), cmp.Compare(a, b)) })
+		}
+		rest = rest[alike:]
+	}
+	return v.order
 }
