@@ -8,6 +8,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
 	"github.com/sheaf-feeds/sheaf/internal/page"
+	"github.com/sheaf-feeds/sheaf/internal/pattern"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
@@ -80,7 +81,7 @@ func vetReach(r *store.Reach) error {
 			return fault.Invalid.Errorf("patterns and selectors may have at most %d bytes", maxField)
 		}
 	}
-	_, err := harvest.CompilePatterns(r.Include, r.Exclude)
+	_, err := pattern.Compile(r.Include, r.Exclude)
 	if err == nil {
 		err = page.CheckSelectors(r.ArticleSelector, s.Item, s.Title, s.Link, s.Date, s.Summary)
 	}

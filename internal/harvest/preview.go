@@ -10,6 +10,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/page"
+	"github.com/sheaf-feeds/sheaf/internal/pattern"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
@@ -102,7 +103,7 @@ func (l landing) open(ctx context.Context, client *fetch.Client, origin store.Or
 }
 
 func (p *Preview) fill(document events, origin store.Origin) error {
-	wanted, err := CompilePatterns(origin.Include, origin.Exclude)
+	wanted, err := pattern.Compile(origin.Include, origin.Exclude)
 	if err != nil {
 		return err
 	}

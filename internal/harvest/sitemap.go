@@ -13,6 +13,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/identity"
+	"github.com/sheaf-feeds/sheaf/internal/pattern"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
@@ -141,7 +142,7 @@ func (c *crawl) fetchSitemap(fetched store.Job) (step, error) {
 
 // listing returns a job for each address in a sitemap that the source wants.
 func (p *poll) listing(parent *store.Job, document events, format feed.Format) (jobs []store.Job, err error) {
-	wanted, err := CompilePatterns(p.lease.Include, p.lease.Exclude)
+	wanted, err := pattern.Compile(p.lease.Include, p.lease.Exclude)
 	if err != nil {
 		return nil, err
 	}
