@@ -1,0 +1,71 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"encoding/xml"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
+)
+
+// isRPC reports whether a cloud's address is the one that by custom speaks XML-RPC.
+func isRPC(u *url.URL) bool { return strings.HasSuffix(u.Path, "/RPC2") }
+
+// Cloud returns the element that sends subscribers to the rssCloud which takes
+// pings at an address, or nil if that is not one of the customary two.
+func Cloud(ping string) *feed.Cloud {
+	u, err := fetch.ParseURL(ping)
+	if err != nil {
+		return nil
+	}
+	cloud := &feed.Cloud{Domain: u.Hostname(), Port: 80}
+	if port, err := strconv.Atoi(u.Port()); err == nil {
+		cloud.Port = port
+	} else if u.Scheme == "https" {
+		cloud.Port = 443
+	}
+	switch folder, isForm := strings.CutSuffix(u.Path, "/ping"); {
+	case isForm:
+		cloud.Path, cloud.Protocol = folder+"/pleaseNotify", "http-post"
+	case isRPC(u):
+		cloud.Path, cloud.Protocol, cloud.Procedure = u.Path, "xml-rpc", "rssCloud.pleaseNotify"
+	default:
+		return nil
+	}
+	return cloud
+}
+
+// PingCloud tells an rssCloud that a feed has changed.
+func (s Speaker) PingCloud(ctx context.Context, endpoint, feedURL string) (string, error) {
+	if u, err := fetch.ParseURL(endpoint); err == nil && isRPC(u) {
+		result, err := s.Call(ctx, endpoint, "rssCloud.ping", feedURL)
+		if err == nil && !result.IsTrue() {
+			err = errRefused
+		}
+		return "accepted", err
+	}
+	reply, err := s.postForm(ctx, endpoint, url.Values{"url": {feedURL}})
+	if err != nil {
+		return "", err
+	}
+	var result struct {
+		Success string `xml:"success,attr"`
+		Message string `xml:"msg,attr"`
+	}
+	decoder := xml.NewDecoder(reply.body)
+	decoder.CharsetReader = charset.NewReaderLabel
+	if decoder.Decode(&result) != nil || result.Success == "" {
+		return "", fmt.Errorf("answered %s, but not as an rssCloud does", reply)
+	}
+	if result.Success != "true" {
+		return "", fmt.Errorf("%w: %s", errRefused, quotable(result.Message))
+	}
+	return cmp.Or(quotable(result.Message), "accepted"), nil
+}

@@ -1,0 +1,37 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/sheaf-feeds/sheaf/internal/xmlrpc"
+)
+
+// A Weblog is a site as ping servers know it. Feed may be empty.
+type Weblog struct{ Name, URL, Feed string }
+
+var errRefused = errors.New("refused the ping")
+
+// Ping tells a weblogUpdates server that a site has changed. One that does not
+// take the extended call, which names the feed, gets the plain one.
+func (s Speaker) Ping(ctx context.Context, endpoint string, site Weblog) (string, error) {
+	name := fmt.Sprintf("%.1024s", site.Name)
+	if site.Feed != "" {
+		message, err := s.ping(ctx, endpoint, "weblogUpdates.extendedPing", name, site.URL, site.URL, site.Feed)
+		if !errors.Is(err, errRefused) && !errors.As(err, new(*xmlrpc.Fault)) {
+			return message, err
+		}
+	}
+	return s.ping(ctx, endpoint, "weblogUpdates.ping", name, site.URL)
+}
+
+func (s Speaker) ping(ctx context.Context, endpoint, method string, params ...string) (string, error) {
+	result, err := s.Call(ctx, endpoint, method, params...)
+	message := quotable(result.Member("message").Text)
+	if err == nil && result.Member("flerror").IsTrue() {
+		err = fmt.Errorf("%w: %s", errRefused, message)
+	}
+	return cmp.Or(message, "accepted"), err
+}
