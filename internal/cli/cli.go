@@ -19,6 +19,8 @@ type commands struct {
 	Convert  convertCmd  `cmd:"" help:"Write a document in another format."`
 	Validate validateCmd `cmd:"" help:"Check documents, or all that a site publishes, and say how to mend them."`
 	Discover discoverCmd `cmd:"" help:"Find the feeds, sitemaps and catalogues of a site."`
+	Publish  publishCmd  `cmd:"" help:"Write the sitemaps, feeds and catalogue of a site."`
+	Announce announceCmd `cmd:"" help:"Tell hubs, clouds and search engines what changed."`
 	Serve    serveCmd    `cmd:"" help:"Harvest sources, and serve a reader and its APIs."`
 	Search   searchCmd   `cmd:"" help:"Search the entries that have been harvested."`
 	User     userCmd     `cmd:"" help:"Manage the accounts of a server."`

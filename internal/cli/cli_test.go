@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "site": site, "until": until},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "site": site, "services": services, "until": until},
 	})
 }
 

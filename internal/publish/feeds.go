@@ -1,0 +1,146 @@
+package publish
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/notify"
+	"github.com/sheaf-feeds/sheaf/internal/publish/survey"
+)
+
+// maxArchive is the most entries in one archive.
+const maxArchive = 1000
+
+// A feedKind is one of the formats in which the feed is written.
+type feedKind struct {
+	format        feed.Format
+	ending, label string
+}
+
+var feedKinds = [...]feedKind{{feed.Atom10, ".atom", "Atom"}, {feed.RSS20, ".rss", "RSS"}, {feed.JSONFeed11, ".json", "JSON Feed"}}
+
+const rssName = "feed.rss"
+
+// name returns the path of an archive or, for 0, that of the current feed.
+func (k feedKind) name(archive int) string {
+	if archive == 0 {
+		return "feed" + k.ending
+	}
+	return fmt.Sprintf("feed-archive/%d%s", archive, k.ending)
+}
+
+// shelve returns the pages of the current feed, then those of each archive, old
+// or new, newest first. A page stays in the archive that first took it, since readers
+// never fetch one twice (RFC 5005). Pages wait in the current feed until there
+// are enough for an archive, so it holds from items to twice as many.
+func (s *site) shelve(items, archives int) [][]item {
+	if len(s.episodes) > 0 { // podcast apps follow no archives
+		return [][]item{slices.SortedFunc(slices.Values(s.episodes), newestFirst)}
+	}
+	shelves := make([][]item, 1+archives)
+	for _, it := range slices.SortedFunc(slices.Values(s.described), newestFirst) {
+		if it.Content.Kind != survey.HTML {
+			continue
+		}
+		for len(shelves) <= it.history.Archive {
+			shelves = append(shelves, nil)
+		}
+		shelves[it.history.Archive] = append(shelves[it.history.Archive], it)
+	}
+	if len(shelves[0]) < 2*items {
+		return shelves
+	}
+	for waiting := shelves[0][items:]; len(waiting) > 0; {
+		from := max(len(waiting)-maxArchive, 0)
+		for _, it := range waiting[from:] {
+			it.history.Archive = len(shelves)
+		}
+		shelves, waiting = append(shelves, waiting[from:]), waiting[:from]
+	}
+	shelves[0] = shelves[0][:items]
+	return shelves
+}
+
+// newestFirst puts the pages of unknown age last. Episodes of one age count up
+// by track or by name.
+func newestFirst(a, b item) int {
+	if order := cmp.Or(b.published(), b.Content.Modified).Compare(cmp.Or(a.published(), a.Content.Modified)); order != 0 {
+		return order
+	}
+	if a.Content.Kind == survey.Audio {
+		return cmp.Or(b.Content.Track-a.Content.Track, strings.Compare(b.URL, a.URL))
+	}
+	return strings.Compare(a.URL, b.URL)
+}
+
+// feed adds one shelf in one format.
+func (o *output) feed(s *site, kind feedKind, shelves [][]item, number int) error {
+	head := s.head()
+	head.ID, head.Self, head.Archive = s.base.File(kind.name(0)), s.base.File(kind.name(number)), number > 0
+	link := func(rel string, archive int) {
+		head.Links = append(head.Links, feed.Link{Rel: rel, Href: s.base.File(kind.name(archive))})
+	}
+	older, toOlder := number-1, feed.RelPrevArchive
+	if number == 0 {
+		older, head.Cloud = len(shelves)-1, notify.Cloud(o.Cloud)
+		for _, hub := range o.Hubs {
+			head.Links = append(head.Links, feed.Link{Rel: feed.RelHub, Href: hub})
+		}
+	} else if link("current", 0); number+1 < len(shelves) {
+		link("next-archive", number+1)
+	}
+	if kind.format == feed.JSONFeed11 {
+		toOlder = feed.RelNext
+	}
+	for older > 0 && len(shelves[older]) == 0 { // readers stop at an archive that was emptied
+		older--
+	}
+	if older > 0 {
+		link(toOlder, older)
+	}
+	if len(s.episodes) > 0 {
+		head.ITunes = s.show()
+	}
+	entries := make([]*feed.Entry, len(shelves[number]))
+	for i, it := range shelves[number] {
+		entries[i] = s.feedEntry(it, kind)
+		head.Updated = latest(head.Updated, latest(entries[i].Updated, entries[i].Published))
+	}
+	head.Updated = cmp.Or(head.Updated, s.since)
+	data, err := render(kind.format, head, entries, same)
+	if err == nil {
+		_, err = o.add(document{name: kind.name(number), data: data, points: number == 0})
+	}
+	return err
+}
+
+func (s *site) feedEntry(it item, kind feedKind) *feed.Entry {
+	e := it.entry()
+	if it.Content.Kind == survey.Audio {
+		e.Published = cmp.Or(e.Published, s.since) // apps pass over an episode without a date
+		e.Enclosures = []feed.Enclosure{it.Content.Enclosure}
+		if it.Content.Track > 0 {
+			e.ITunes = &feed.ITunes{Episode: it.Content.Track}
+		}
+	}
+	if kind.format == feed.Atom10 { // which requires a date
+		e.Updated = cmp.Or(latest(e.Updated, e.Published), s.since)
+	}
+	return e
+}
+
+// show returns what podcast directories ask of a feed.
+func (s *site) show() *feed.ITunes {
+	show := &feed.ITunes{Author: cmp.Or(s.Author, s.Title), Image: s.Image, Explicit: fmt.Sprint(s.Explicit)}
+	if s.Category != "" {
+		name, sub, hasSub := strings.Cut(s.Category, "/")
+		show.Categories = []feed.ITunesCategory{{Text: name}}
+		if hasSub {
+			show.Categories[0].Subcategories = []feed.ITunesCategory{{Text: sub}}
+		}
+	}
+	return show
+}

@@ -1,0 +1,71 @@
+package survey
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/input"
+)
+
+// expand returns the files that a pattern names, of which there must be one.
+func expand(pattern string) ([]string, error) {
+	if _, err := os.Stat(pattern); err == nil {
+		return []string{pattern}, nil
+	}
+	files, err := filepath.Glob(pattern)
+	if err == nil && len(files) == 0 {
+		err = os.ErrNotExist
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", pattern, err)
+	}
+	return files, nil
+}
+
+// eachFile calls read for each file that a pattern names.
+func eachFile(pattern string, read func(file string) error) error {
+	files, err := expand(pattern)
+	for i := 0; err == nil && i < len(files); i++ {
+		err = read(files[i])
+	}
+	return err
+}
+
+// eachLine gives use each line of a text file, gzipped or not, as UTF-8. A
+// line is valid only during the call, and an error from use ends the reading.
+func (s *Survey) eachLine(file, charset string, use func(number int, line []byte) error) error {
+	f, err := os.Open(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", file, cause(err))
+	}
+	defer f.Close()
+	var doc *input.Doc
+	doc = input.New(f, input.Options{Charset: charset, Limits: feed.Limits{Decompressed: math.MaxInt64}}, func(p *feed.Problem) {
+		switch p.Code {
+		case feed.UnknownCharset:
+			doc.Fail(fmt.Errorf("the character set %q is unknown", charset))
+		case feed.Truncated:
+			s.Warn(file + ": " + p.Message)
+		}
+	})
+	defer doc.Close()
+	doc.Start()
+	doc.Decode("")
+	for number := 1; doc.Need(1); number++ {
+		end := doc.Index(0, "\n")
+		if end < 0 {
+			end = len(doc.Window())
+		}
+		if err := use(number, doc.Window()[:end]); err != nil {
+			return fmt.Errorf("%s:%d: %w", file, number, err)
+		}
+		doc.Advance(end + 1)
+	}
+	if err := doc.Err(); err != nil {
+		return fmt.Errorf("%s: %w", file, cause(err))
+	}
+	return nil
+}
