@@ -21,6 +21,7 @@ type commands struct {
 	Discover discoverCmd `cmd:"" help:"Find the feeds, sitemaps and catalogues of a site."`
 	Publish  publishCmd  `cmd:"" help:"Write the sitemaps, feeds and catalogue of a site."`
 	Announce announceCmd `cmd:"" help:"Tell hubs, clouds and search engines what changed."`
+	Scrape   scrapeCmd   `cmd:"" help:"Make a feed of the list of items on a page."`
 	Serve    serveCmd    `cmd:"" help:"Harvest sources, and serve a reader and its APIs."`
 	Search   searchCmd   `cmd:"" help:"Search the entries that have been harvested."`
 	User     userCmd     `cmd:"" help:"Manage the accounts of a server."`

@@ -69,6 +69,14 @@ func (o *opener) open(ctx context.Context, arg string) (*document, error) {
 	return &document{ReadCloser: file}, nil
 }
 
+// openPolitely is open for a page that is to be mined, which robots.txt may forbid.
+func (o *opener) openPolitely(ctx context.Context, arg string) (*document, error) {
+	if fetch.IsURL(arg) {
+		return fetched(o.client().Page(ctx, fetch.Request{URL: arg}))
+	}
+	return o.open(ctx, arg)
+}
+
 func fetched(resp *fetch.Response, err error) (*document, error) {
 	if err != nil {
 		return nil, err

@@ -75,7 +75,7 @@ func (p *Page) Feed(selectors Selectors) (*feed.Feed, error) {
 		if selectors.Item != "" {
 			return nil, fmt.Errorf("%w: nothing with any text matches %q", ErrNoItems, selectors.Item)
 		}
-		return nil, ErrNoItems
+		return nil, fmt.Errorf("%w: a CSS selector can say where its items are", ErrNoItems)
 	}
 	f.Entries = identify(f.Entries, f.Link)
 	return f, nil
