@@ -2,6 +2,7 @@ package sheaf_test
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,7 +12,12 @@ import (
 )
 
 // BenchmarkParse is for profiling; the race against gofeed is in bench/parse.
-func BenchmarkParse(b *testing.B) {
+func BenchmarkParse(b *testing.B) { overCorpus(b, sheaf.Parse) }
+
+// BenchmarkValidate is for profiling; its ratio to parsing is in bench/validate.
+func BenchmarkValidate(b *testing.B) { overCorpus(b, sheaf.Validate) }
+
+func overCorpus[T any](b *testing.B, read func(io.Reader, ...sheaf.Option) (T, error)) {
 	paths, err := filepath.Glob(filepath.Join(testenv.Shared(b, "corpus/feeds"), "*"))
 	if err != nil {
 		b.Fatal(err)
@@ -29,7 +35,7 @@ func BenchmarkParse(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		for _, data := range files {
-			if _, err := sheaf.Parse(bytes.NewReader(data)); err != nil {
+			if _, err := read(bytes.NewReader(data)); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -1,9 +1,11 @@
 package sheaf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/check"
@@ -28,6 +30,8 @@ func Validate(r io.Reader, opts ...Option) (*feed.Report, error) {
 	options := collect(opts)
 	options.Strict = true
 	c := check.New(check.NewLog(options.Limits.WithDefaults().Repeats))
+	// The parser counts its problems by code alone; the log tells their kinds apart.
+	options.Limits.Repeats = max(options.Limits.Repeats, feed.Limits{}.WithDefaults().Repeats)
 	doc := input.New(r, options, c.Problem)
 	defer doc.Close()
 
@@ -44,18 +48,18 @@ func Validate(r io.Reader, opts ...Option) (*feed.Report, error) {
 	doc.Finish()
 	c.Flush()
 
-	err := doc.Err()
-	switch code := codeOf(err); {
-	case code == feed.UnknownFormat: // what was found on the way means nothing
-		report.Format, report.Findings = "", []feed.Finding{code.Finding(err.Error())}
-		report.Findings[0].Element = c.RootName()
-		return report, nil
-	case code != "":
-		c.Add(check.Spot{Position: doc.FailedAt()}, code, "%v", err)
-		err = nil
+	refusal, refused := refusalOf(doc.Err())
+	if refusal.Code == feed.UnknownFormat { // what was found on the way means nothing
+		refusal.Element = c.RootName()
+		return &feed.Report{Findings: []feed.Finding{refusal}}, nil
 	}
 	report.Charset, report.Findings = doc.Encoding, c.Findings()
-	return report, err
+	if !refused {
+		return report, doc.Err()
+	}
+	refusal.Line, refusal.Column = doc.FailedAt().Line, doc.FailedAt().Column
+	report.Findings = append(report.Findings, refusal)
+	return report, nil
 }
 
 func checkXML(doc *input.Doc, c *check.Checker) feed.Format {
@@ -77,20 +81,32 @@ func checkXML(doc *input.Doc, c *check.Checker) feed.Format {
 	return ""
 }
 
-// codeOf returns the code for an error that is the document's own fault, or "".
-func codeOf(err error) feed.Code {
+// refusalOf returns the finding for an error that is the document's own fault.
+func refusalOf(err error) (f feed.Finding, ok bool) {
 	for _, cause := range [...]struct {
 		err  error
 		code feed.Code
+		hint string
 	}{
-		{feed.ErrEmpty, feed.UnknownFormat}, {feed.ErrHTML, feed.UnknownFormat}, {feed.ErrUnknownFormat, feed.UnknownFormat},
-		{feed.ErrFullWidth, feed.BadMarkup}, {feed.ErrJSON, feed.BadJSON},
-		{feed.ErrTooDeep, feed.OverLimit}, {feed.ErrTokenTooLarge, feed.OverLimit},
-		{feed.ErrExpansion, feed.OverLimit}, {feed.ErrDecompressed, feed.OverLimit},
+		{feed.ErrEmpty, feed.UnknownFormat, "Look for a failure in the program that writes it."},
+		{feed.ErrHTML, feed.UnknownFormat, "Give the address of the feed itself. sheaf validate --site finds a site's feeds."},
+		{feed.ErrFullWidth, feed.UnknownFormat, "Replace them all with plain ones."},
+		{feed.ErrUnknownFormat, feed.UnknownFormat, ""},
+		{feed.ErrJSON, feed.BadJSON, ""},
+		{feed.ErrTooDeep, feed.OverLimit, ""},
+		{feed.ErrTokenTooLarge, feed.OverLimit, ""},
+		{feed.ErrExpansion, feed.OverLimit, ""},
+		{feed.ErrDecompressed, feed.OverLimit, ""},
 	} {
 		if errors.Is(err, cause.err) {
-			return cause.code
+			message := err.Error()
+			if strings.HasPrefix(message, "line ") { // a finding has fields for that
+				_, message, _ = strings.Cut(message, ": ")
+			}
+			f = cause.code.Finding(message)
+			f.Hint = cmp.Or(cause.hint, f.Hint)
+			return f, true
 		}
 	}
-	return ""
+	return f, false
 }

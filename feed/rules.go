@@ -84,7 +84,7 @@ var rules = [...]Rule{
 	{StrayEndTag, Error, "An end tag closes nothing.", "Remove it, or add its start tag."},
 	{Truncated, Error, "The document ends early.", "Look for a failure in the program that writes it, or upload the file again."},
 	{BadJSON, Error, "The text is not JSON.", "Write the file with a JSON library, not with a template."},
-	{UnknownFormat, Error, "The document is empty, or of no known format.", "Give the address of the feed or the sitemap itself, not that of a page."},
+	{UnknownFormat, Error, "The document is empty, or of no known format.", "Check that this is the right file, and the name of its root element."},
 	{OverLimit, Error, "The document passes a limit of size or nesting, and is not checked to its end.", "Make it smaller or flatter; most readers refuse it too."},
 	{WrongNamespace, Error, "An element is not in the namespace that its format requires.", "Copy the namespace's address exactly; every letter counts."},
 	{BadVersion, Error, "The version does not exist, or the DOCTYPE is that of another.", "Name a version that exists."},

@@ -167,7 +167,7 @@ func (c *Checker) Next() bool {
 	if isStart {
 		c.enter()
 	}
-	if len(c.problems) > 0 {
+	if c.doc.Flush(); len(c.problems) > 0 {
 		c.Flush()
 	}
 	return isStart
@@ -203,7 +203,7 @@ func (c *Checker) Report(code feed.Code, format string, args ...any) Note {
 }
 
 func (c *Checker) reportOn(n int, attr string, code feed.Code, format string, args ...any) Note {
-	t := c.admit(findingKind{code, c.name(n), attr, format}, 1)
+	t := c.admit(findingKind{code, c.name(n), attr, format})
 	if t == nil {
 		return Note{}
 	}

@@ -155,13 +155,13 @@ func judgeHTMLAttr(name, value []byte, hasBase bool) fault {
 			return fault{code: feed.RelativeInHTML, says: "holds the relative address %s", detail: quote(string(value)), ofWhole: true}
 		}
 	case "style":
-		for _, risky := range [...]string{"url(", "expression(", "absolute", "fixed"} {
+		for _, risky := range [...]string{"url(", "expression(", "position", `\`, "&#"} {
 			if bytes.Contains(value, []byte(risky)) {
 				return fault{code: feed.UnsafeHTML, says: "holds the style %s", detail: quote(string(value)), ofWhole: true}
 			}
 		}
 	default:
-		if len(name) > len("on") && name[0] == 'o' && name[1] == 'n' {
+		if len(name) > len("on") && name[0] == 'o' && name[1] == 'n' && len(value) > 0 {
 			return fault{code: feed.UnsafeHTML, says: "holds the script attribute %s", detail: quote(string(name)), ofWhole: true}
 		}
 	}
@@ -172,11 +172,12 @@ func judgeHTMLAttr(name, value []byte, hasBase bool) fault {
 // element around it, which is the one that a feed's author knows.
 func (c *Checker) XHTML() {
 	var first fault
-	depth := c.Depth()
+	depth, hasTags := c.Depth(), false
 	for c.Depth() >= depth {
 		if !c.Next() {
 			continue
 		}
+		hasTags = true
 		if c.Name.Space == ns.None {
 			c.Report(feed.WrongNamespace, "<%s> is in XHTML text, but in no namespace", c.Name.Written).Hint(`Remove xmlns="", or add the prefix.`)
 		}
@@ -187,6 +188,9 @@ func (c *Checker) XHTML() {
 		for i := 0; i < len(c.Attrs) && first.code == ""; i++ {
 			first = judgeHTMLAttr(c.Attrs[i].Written, c.Attrs[i].Value, c.XMLBase() != "")
 		}
+	}
+	if !hasTags && bytes.Contains(c.Text, []byte("</")) {
+		first = fault{code: feed.MarkupInText, says: "holds XHTML whose tags are all escaped", hint: `Write the tags unescaped, or say type="html".`, ofWhole: true}
 	}
 	c.at--
 	c.reportFault("", first, "")

@@ -53,7 +53,7 @@ func (n Note) Hint(hint string) {
 
 // Add makes a finding.
 func (l *Log) Add(at Spot, code feed.Code, format string, args ...any) Note {
-	t := l.admit(findingKind{code: code, element: at.Element, way: format}, 1)
+	t := l.admit(findingKind{code: code, element: at.Element, way: format})
 	if t == nil {
 		return Note{}
 	}
@@ -62,7 +62,15 @@ func (l *Log) Add(at Spot, code feed.Code, format string, args ...any) Note {
 
 // AddProblem makes a finding of one of the parser's repairs.
 func (l *Log) AddProblem(p *feed.Problem, element string) {
-	if t := l.admit(findingKind{code: p.Code}, max(p.Count, 1)); t != nil {
+	if p.Count > 0 { // it stands for those that the parser did not list
+		for i := range slices.Backward(l.findings) {
+			if l.findings[i].Code == p.Code {
+				l.findings[i].More += p.Count
+				return
+			}
+		}
+	}
+	if t := l.admit(findingKind{code: p.Code, way: p.Message}); t != nil {
 		l.list(t, Spot{input.Position{Line: p.Line, Column: p.Column}, element}, p.Code, p.Message)
 	}
 }
@@ -72,16 +80,16 @@ func (l *Log) Value(at func() Spot, subject string, v Value, text string) bool {
 	f := v.judgeWhole(text, false)
 	if f.code != "" {
 		spot := at()
-		if t := l.admit(findingKind{code: f.code, element: spot.Element, way: f.says}, 1); t != nil {
+		if t := l.admit(findingKind{code: f.code, element: spot.Element, way: f.says}); t != nil {
 			l.list(t, spot, f.code, f.message(subject, text)).Hint(f.hint)
 		}
 	}
 	return !f.isError()
 }
 
-// admit returns the tally under which to list a finding, or else counts n of
-// them as not listed and returns nil.
-func (l *Log) admit(kind findingKind, n int) *tally {
+// admit returns the tally under which to list a finding, or else counts it as
+// not listed and returns nil.
+func (l *Log) admit(kind findingKind) *tally {
 	t := l.tallies[kind]
 	if t == nil && len(l.tallies) >= maxKinds {
 		kind = findingKind{code: kind.code}
@@ -92,7 +100,7 @@ func (l *Log) admit(kind findingKind, n int) *tally {
 		l.tallies[kind] = t
 	}
 	if t.listed >= max(l.repeats, 1) {
-		l.findings[t.last].More += n
+		l.findings[t.last].More++
 		return nil
 	}
 	return t

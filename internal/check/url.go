@@ -34,6 +34,8 @@ func judgeURL(text string, traits schema.Traits) fault {
 		return fault{code: feed.BadURL, says: "has a malformed host or port"}
 	case strings.Count(path, "#") > 1:
 		return fault{code: feed.BadURL, says: "has more than one #", hint: "Write each # after the first as %23."}
+	case text == "" && traits&schema.Relative == 0:
+		return fault{code: feed.BadURL, hint: "Give a whole address, or leave it out."}
 	case scheme == "" && traits&schema.Relative == 0:
 		return fault{code: feed.RelativeURL, says: "is not an absolute address"}
 	case scheme == "":

@@ -48,8 +48,8 @@ func (c *Checker) Children(parent *schema.Element, place schema.Place) iter.Seq[
 		c.levels[n].kind = parent
 		for {
 			isStart := c.Next()
-			if !isBlank(c.Text) && !parent.Has(schema.Mixed) {
-				c.reportOn(n, "", feed.StrayText, "<%s> may hold no text, but has %s", c.name(n), quote(string(bytes.TrimSpace(c.Text))))
+			if !isBlank(c.Text) {
+				c.reportText(n, parent)
 			}
 			if !isStart {
 				break
@@ -69,6 +69,15 @@ func (c *Checker) Children(parent *schema.Element, place schema.Place) iter.Seq[
 				c.reportOn(n, child.Name, feed.MissingElement, "<%s> has no <%s>", c.name(n), c.usualName(child.Element))
 			}
 		}
+	}
+}
+
+func (c *Checker) reportText(n int, parent *schema.Element) {
+	text := quote(string(bytes.TrimSpace(c.Text)))
+	if parent.Has(schema.Mixed) {
+		c.reportOn(n, "", feed.PoorlySupported, "<%s> has the text %s, which readers ignore", c.name(n), text).Hint("Remove it: the attributes say all.")
+	} else {
+		c.reportOn(n, "", feed.StrayText, "<%s> may hold no text, but has %s", c.name(n), text)
 	}
 }
 
@@ -209,7 +218,7 @@ func (c *Checker) reportFault(attr string, f fault, text string) {
 		return
 	}
 	name := c.Written()
-	t := c.admit(findingKind{f.code, name, attr, f.says}, 1)
+	t := c.admit(findingKind{f.code, name, attr, f.says})
 	if t == nil {
 		return
 	}
@@ -232,7 +241,7 @@ func (c *Checker) CheckAttrs(kind *schema.Element) {
 			if want.Space == a.Space {
 				if ofItsSpace = true; want.Name == string(a.Local) {
 					known = true
-					c.Check(want.Name, Value{want.Type, &want.Facets}, string(a.Value))
+					c.Check(attrName(want), Value{want.Type, &want.Facets}, string(a.Value))
 				}
 			}
 		}
@@ -249,14 +258,16 @@ func (c *Checker) CheckAttrs(kind *schema.Element) {
 
 // RequireAttr reports that the current start tag lacks the attribute, if it does.
 func (c *Checker) RequireAttr(kind *schema.Attr) {
-	if c.attr(kind) != nil {
-		return
+	if c.attr(kind) == nil {
+		c.reportOn(c.at, kind.Name, feed.MissingAttribute, "<%s> has no %s attribute", c.Name.Written, attrName(kind))
 	}
-	name := kind.Name
-	if kind.Space != ns.None {
-		name = kind.Space.Prefix() + ":" + name
+}
+
+func attrName(kind *schema.Attr) string {
+	if kind.Space == ns.None {
+		return kind.Name
 	}
-	c.reportOn(c.at, name, feed.MissingAttribute, "<%s> has no %s attribute", c.Name.Written, name)
+	return kind.Space.Prefix() + ":" + kind.Name
 }
 
 func isBlank(text []byte) bool {

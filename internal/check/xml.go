@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -36,7 +37,7 @@ func (c *Checker) checkProlog() {
 	}
 	version, _, standalone := take("version"), take("encoding"), take("standalone")
 	switch {
-	case len(c.problems) > 0 && c.problems[0].Code == feed.BadMarkup: // the scanner has said it
+	case slices.ContainsFunc(c.problems, func(p *feed.Problem) bool { return p.Code == feed.BadMarkup }): // the scanner has said it
 	case len(rest) > 0, standalone != "" && standalone != "yes" && standalone != "no":
 		c.Add(start, feed.BadMarkup, "the XML declaration may have only version, encoding and standalone, in that order").
 			Hint(`Write <?xml version="1.0" encoding="UTF-8"?>.`)
@@ -65,6 +66,9 @@ func (c *Checker) checkTag() {
 		a := &c.Attrs[i]
 		c.checkName(&a.Name)
 		c.checkCharacters(a.Value)
+		if len(a.Written) > len(a.Local) && c.repeatsAttr(i) {
+			c.Report(feed.BadAttribute, "<%s> has the attribute %s twice, under two prefixes", c.Name.Written, a.Local)
+		}
 		if a.Space != ns.XML {
 			continue
 		}
@@ -80,6 +84,15 @@ func (c *Checker) checkTag() {
 			}
 		}
 	}
+}
+
+// repeatsAttr reports whether one of the few attributes before the ith has its
+// namespace and its local name.
+func (c *Checker) repeatsAttr(i int) bool {
+	const few = 32
+	return slices.ContainsFunc(c.Attrs[max(i-few, 0):i], func(a xmlscan.Attr) bool {
+		return a.URI != "" && a.URI == c.Attrs[i].URI && bytes.Equal(a.Local, c.Attrs[i].Local)
+	})
 }
 
 func (c *Checker) checkNamespace(prefix, address string) {

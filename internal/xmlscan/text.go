@@ -117,7 +117,12 @@ func (s *Scanner) readInstruction() {
 		s.doc.Report(feed.BadMarkup, at, `"<?" must end with "?>"`)
 		closer = ">"
 	}
-	if body, ok := s.enclosed(opener, closer); ok && bytes.EqualFold(body[:skipName(body, 0)], []byte("xml")) {
+	body, ok := s.enclosed(opener, closer)
+	end = skipName(body, 0)
+	switch target := body[:end]; {
+	case ok && bytes.EqualFold(target, []byte("xml")):
 		s.readDeclaration(body, at)
+	case s.doc.Strict && (end < len(body) && class[body[end]]&space == 0 || bytes.ContainsAny(target, ":\u00a0")):
+		s.doc.Report(feed.BadMarkup, at, `"<?" must be followed by a name and then a plain space, as in <?xml version="1.0"?>`)
 	}
 }

@@ -80,6 +80,10 @@ func CheckElement(c *check.Checker, kind *schema.Element) {
 		checkRel(c)
 	case source:
 		checkSource(c)
+	case name:
+		if text, ok := c.Leaf(kind); ok && module.SplitPerson(text).Email != "" {
+			c.Report(feed.PoorlySupported, "<%s> has an email address in it", c.Written()).Hint("Put that in <email>.")
+		}
 	default:
 		module.Check(c, kind)
 	}

@@ -94,12 +94,9 @@ func checkContent(c *check.Checker) (readable bool) {
 	case !isMediaType:
 		c.Skip()
 	case mediaType == "text/html", mediaType == "application/xhtml+xml":
-		c.Report(feed.PoorlySupported, "the type of <%s> is %s, which means a whole page", c.Name.Written, mediaType).
-			Hint(`For a piece of a page, write type="html" or type="xhtml".`)
-		if mediaType == "text/html" {
-			c.Bytes()
-		} else {
-			c.Skip()
+		if !readPage(c, mediaType == "text/html") {
+			c.Report(feed.PoorlySupported, "the type of <%s> is %s, which means a whole page", c.Written(), mediaType).
+				Hint(`For a piece of a page, write type="html" or type="xhtml".`)
 		}
 	case strings.HasSuffix(mediaType, "/xml"), strings.HasSuffix(mediaType, "+xml"), strings.Contains(mediaType, "/xml-"):
 		c.Skip()
@@ -110,6 +107,19 @@ func checkContent(c *check.Checker) (readable bool) {
 		return false
 	}
 	return true
+}
+
+// readPage consumes the element, and reports whether it has an html element.
+func readPage(c *check.Checker, escaped bool) (isWhole bool) {
+	if escaped {
+		text, _ := c.Bytes()
+		return bytes.Contains(bytes.ToLower(text), []byte("<html"))
+	}
+	for c.Next() {
+		isWhole = isWhole || string(c.Name.Local) == "html"
+		c.Skip()
+	}
+	return isWhole
 }
 
 func checkBase64(c *check.Checker) {

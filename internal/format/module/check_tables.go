@@ -117,7 +117,7 @@ func moreMedia() []schema.Child {
 		list("comments", leaf("comment", schema.Text)),
 		list("responses", leaf("response", schema.Text)),
 		list("backLinks", leaf("backLink", schema.URL)),
-		list("scenes", schema.Parent(ns.Media, "scene").Where(schema.Is(schema.Mixed))),
+		list("scenes", leaf("scene", schema.Markup)),
 		embed.With(leaf("param", schema.Text, required("name", schema.Text)).Many()).Optional(),
 		leaf("status", schema.Empty, required("state", schema.Text, "active", "blocked", "deleted"), optional("reason", schema.Text)).Optional(),
 		leaf("price", schema.Empty, optional("type", schema.Text, "rent", "purchase", "package", "subscription"),

@@ -24,7 +24,7 @@ var dublinCore = bind.Group(
 	bind.One(bind.Leaf(ns.DublinCore, "language", bind.Language), func(x *feed.DublinCore) *string { return &x.Language }),
 	bind.List(bind.Leaf(ns.DublinCore, "relation", bind.String), func(x *feed.DublinCore) *[]string { return &x.Relations }),
 	bind.One(bind.Leaf(ns.DublinCore, "coverage", bind.String), func(x *feed.DublinCore) *string { return &x.Coverage }).Repeating(),
-	bind.One(bind.Leaf(ns.DublinCore, "rights", bind.String), func(x *feed.DublinCore) *string { return &x.Rights }),
+	bind.One(bind.Leaf(ns.DublinCore, "rights", bind.String.Where(schema.Is(schema.Plain))), func(x *feed.DublinCore) *string { return &x.Rights }),
 	bind.One(bind.Leaf(ns.DCTerms, "created", bind.W3CDate), func(x *feed.DublinCore) *time.Time { return &x.Created }),
 	bind.One(bind.Leaf(ns.DCTerms, "issued", bind.W3CDate), func(x *feed.DublinCore) *time.Time { return &x.Issued }),
 	bind.One(bind.Leaf(ns.DCTerms, "modified", bind.W3CDate), func(x *feed.DublinCore) *time.Time { return &x.Modified }),

@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	modLink   = schema.Leaf(ns.ModLink, "link", schema.Empty, Resource, linkRel, linkType, linkTitle, linkLang)
-	permalink = schema.Leaf(ns.ModLink, "permalink", schema.Empty, Resource, linkType)
+	modLink   = schema.Leaf(ns.ModLink, "link", schema.Empty, Resource, linkRel, linkType, linkTitle, linkLang).Where(schema.Is(schema.Extensible))
+	permalink = schema.Leaf(ns.ModLink, "permalink", schema.Empty, Resource, linkType).Where(schema.Is(schema.Extensible))
 
 	linkRel   = &schema.Attr{Space: ns.ModLink, Name: "rel", Type: schema.URL, Required: true}
 	linkType  = &schema.Attr{Space: ns.ModLink, Name: "type", Type: schema.MediaType}

@@ -55,7 +55,7 @@ func checkOutline(c *check.Checker, isVersion2 bool) {
 	switch written, _ := c.Attr(outlineType); strings.ToLower(written) {
 	case typeFeed:
 		c.RequireAttr(xmlURL)
-		if !c.HasAttr(titleAttr) && !isVersion2 {
+		if !c.HasAttr(titleAttr) {
 			c.Report(feed.MissingRecommended, "a feed's <%s> has no title", c.Name.Written).Hint("Repeat the text there: old readers look only at that.")
 		}
 	case typeLink, "include":
@@ -65,7 +65,7 @@ func checkOutline(c *check.Checker, isVersion2 bool) {
 			c.Report(feed.MissingRecommended, "a link's <%s> has no url", c.Name.Written)
 		}
 	case "":
-		if c.HasAttr(xmlURL) || c.HasAttr(htmlURL) {
+		if slices.ContainsFunc([]*schema.Attr{xmlURL, htmlURL, feedVersion, language}, c.HasAttr) {
 			c.Report(feed.MissingRecommended, "<%s> has a feed's attributes but no type", c.Name.Written).Hint(`Add type="rss".`)
 		}
 	default:

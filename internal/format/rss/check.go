@@ -23,6 +23,8 @@ type checker struct {
 	format feed.Format
 	ids    check.Set
 	items  int
+	// commentCount is the first slash:comments.
+	commentCount *check.Spot
 }
 
 var modules = sync.OnceValue(func() check.Modules {
@@ -140,6 +142,9 @@ func (p *checker) checkChannel() {
 	p.checkSame(pictured.title, own.title)
 	p.checkSame(pictured.link, own.link)
 	p.checkRedundancy(channelSynonyms)
+	if p.commentCount != nil && p.Count(lastBuildDate) == 0 && !p.Cut {
+		p.Add(*p.commentCount, feed.MissingRecommended, "comments are counted, but the channel has no <lastBuildDate> to say when")
+	}
 	module.CheckPodcastHead(p.Checker, language)
 	if p.format == feed.RSS091 {
 		p.Recommend(language, "RSS 0.91 asks for it.")
@@ -238,6 +243,10 @@ func (p *checker) checkItem() {
 			}
 		case title, link:
 			p.Leaf(p.limited(item, kind))
+		default:
+			if kind.Space == ns.Slash && kind.Name == comments.Name && p.commentCount == nil {
+				p.commentCount = new(p.Here())
+			}
 		}
 	}
 	p.checkRedundancy(itemSynonyms)

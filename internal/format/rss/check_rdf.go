@@ -35,7 +35,8 @@ var (
 			described(channel.Name, title.Once(), link.Once(), description.Once(),
 				schema.Parent(ns.None, items.Name, members.Once()).Once(), pointer(image.Name), pointer(netscapeInput.Name)).Once(),
 			described(image.Name, title.Once(), url.Once(), link.Once()).Optional(),
-			described(netscapeInput.Name, textInput.Children...).Optional())
+			described(netscapeInput.Name, textInput.Children...).Optional(),
+			schema.Parent(ns.RDF, "Description").Many())
 	})
 )
 
@@ -122,7 +123,7 @@ func (p *checker) checkRDFElement(kind *schema.Element) {
 	case kind == nil && (p.Name.Space == ns.None || p.Name.Space == ns.RSS10 || p.Name.Space == ns.RSS090):
 		p.Report(feed.WrongNamespace, "<%s> is not in the namespace of RSS %s", p.Name.Written, number(p.format)).
 			Hint(`On <rdf:RDF>, write exactly xmlns="` + ns.RSS10.URI() + `".`)
-	case kind == nil && p.Depth() == 2:
+	case p.Depth() == 2 && (kind == nil || kind.Space == ns.RDF):
 		p.checkNode()
 	case kind != nil && kind.Space == ns.Trackback:
 		p.RequireAttr(module.Resource)

@@ -51,7 +51,7 @@ var (
 	category       = leaf("category", schema.Text, categoryDomain).Where(words)
 	categoryDomain = &schema.Attr{Name: "domain", Type: schema.Text}
 	guid           = leaf("guid", schema.Text, isPermaLink).Where(schema.Is(schema.Filled))
-	isPermaLink    = &schema.Attr{Name: "isPermaLink", Type: schema.Boolean}
+	isPermaLink    = &schema.Attr{Name: "isPermaLink", Type: schema.Boolean, Facets: schema.OneOf("true", "false")}
 	source         = leaf("source", schema.Text, urlAttr).Where(plain)
 	enclosure      = leaf("enclosure", schema.Empty, urlAttr, length, mediaType)
 	urlAttr        = &schema.Attr{Name: "url", Type: schema.URL, Required: true}
