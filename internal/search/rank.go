@@ -41,22 +41,42 @@ func (s *search) rankedBodies() int { return min(max(s.scope.Len()/20, 5000), 25
 // weigh gives rare words more weight than common ones, and guesses how many entries have them all.
 func (s *search) weigh(ctx context.Context) error {
 	s.weights = slices.Repeat([]float32{1}, len(s.wanted))
-	// One word needs no weight, and to guess at a prefix or a phrase costs nearly as much as to find it.
-	if len(s.wanted) == 0 || len(s.wanted) == 1 && (!s.wanted[0].isWord() || s.scope.Len() < 4*s.rankedBodies()) {
+	if len(s.wanted) == 0 || len(s.wanted) == 1 && !s.isLarge() {
 		return nil
 	}
 	s.expected = float64(s.scope.Len())
 	for i, w := range s.wanted {
-		if q, ok := indexable(w.phrases(w.Field, -1)); ok {
-			share, err := s.index.Share(ctx, q)
-			if err != nil {
-				return err
-			}
-			s.expected *= share
-			s.weights[i] = float32(math.Log(1.1 / min(max(share, 1e-7), 1)))
+		share, err := s.share(ctx, w)
+		if err != nil {
+			return err
 		}
+		s.expected *= share
+		s.weights[i] = float32(math.Log(1.1 / min(max(share, 1e-7), 1)))
 	}
 	return nil
+}
+
+// isLarge reports whether a search may well have too many matches to rank their bodies.
+func (s *search) isLarge() bool { return s.scope.Len() >= 4*s.rankedBodies() }
+
+// share guesses which part of all entries have w.
+func (s *search) share(ctx context.Context, w *sought) (float64, error) {
+	in := func(field Field) (float64, error) {
+		if q, ok := indexable(w.phrases(field, -1)); ok {
+			return s.index.Share(ctx, q)
+		}
+		return 0, nil
+	}
+	// To sample a prefix or a phrase costs nearly as much as to find all its
+	// matches. If it is common, the titles tell as much.
+	if !w.isWord() && w.Field == Anywhere && s.isLarge() {
+		const bodiesPerTitle, common = 30, 0.05
+		share, err := in(InTitle)
+		if share = min(share*bodiesPerTitle, 1); err != nil || share > common || len(s.wanted) == 1 {
+			return share, err
+		}
+	}
+	return in(w.Field)
 }
 
 // scanBodies returns the rows that match q and are admitted, scored by their whole text.
