@@ -58,7 +58,7 @@ func openPostgres(ctx context.Context, address string) (dialect, *sql.DB, error)
 		db.Close()
 		return nil, nil, p.explain(err)
 	}
-	p.settle = time.AfterFunc(settleDelay, p.mergePending)
+	p.settle = time.AfterFunc(settleDelay, func() { p.analyzeGrown(); p.mergePending() })
 	return p, db, nil
 }
 
@@ -82,6 +82,18 @@ func (p *postgres) migrate(ctx context.Context) error {
 	}
 	_, err = session.ExecContext(ctx, "SELECT pg_advisory_unlock($1)", turnMigrate)
 	return err
+}
+
+// analyzeGrown samples the tables that have doubled. Autovacuum would within
+// minutes, but until then the lists of a first import are planned blind, and
+// take up to a hundred times as long. A failure can wait for it too.
+func (p *postgres) analyzeGrown() {
+	c := conn{context.Background(), p.db, p}
+	grown, _ := column[string](c, `SELECT CAST(oid AS regclass) FROM pg_class
+		WHERE relkind = 'r' AND relnamespace = CAST(current_schema() AS regnamespace) AND pg_relation_size(oid) > 2 * 8192 * CAST(relpages AS BIGINT)`)
+	if len(grown) > 0 {
+		_ = c.exec("SET LOCAL default_statistics_target = 10; ANALYZE (SKIP_LOCKED) " + strings.Join(grown, ", "))
+	}
 }
 
 func (p *postgres) transact(ctx context.Context, fn func(conn) error) error {

@@ -62,9 +62,7 @@ func benchmarkLists(b *testing.B, config store.Config, entries int) {
 		}
 	}
 	must(second(l.Mark(b.Context(), []int64{1, 500, 5000}, store.Star)))
-	if config.URL != "" {
-		must(second(rawDB(b, config).Exec("VACUUM ANALYZE"))) // as autovacuum would
-	}
+	time.Sleep(5 * time.Second) // for what a store does when writing pauses
 	small, err := l.FolderTitled(b.Context(), "Folder 7")
 	must(err)
 	large, err := l.FolderTitled(b.Context(), "Folder 50")
