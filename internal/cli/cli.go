@@ -25,6 +25,12 @@ type commands struct {
 	Serve    serveCmd    `cmd:"" help:"Harvest sources, and serve a reader and its APIs."`
 	Search   searchCmd   `cmd:"" help:"Search the entries that have been harvested."`
 	User     userCmd     `cmd:"" help:"Manage the accounts of a server."`
+	Backup   backupCmd   `cmd:"" help:"Copy all the data of a server to a file, while it runs."`
+	Restore  restoreCmd  `cmd:"" help:"Load a backup into an empty SQLite or PostgreSQL store."`
+
+	Completion completionCmd `cmd:"" help:"Print the script that completes commands in a shell."`
+	Complete   completeCmd   `cmd:"" hidden:""`
+	Version    versionFlag   `help:"Print the version."`
 }
 
 // The exit statuses.

@@ -109,7 +109,7 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 	if err := c.welcome(ctx, con, log, listener, operator); err != nil {
 		return err
 	}
-	return web.Serve(ctx, listener, web.New(c.newSite(a, log)), log)
+	return web.Serve(ctx, listener, web.New(c.newSite(a, harvester, log)), log)
 }
 
 func (c *serveCmd) newClient() *fetch.Client {

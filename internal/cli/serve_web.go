@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/internal/app"
+	"github.com/sheaf-feeds/sheaf/internal/harvest"
 	"github.com/sheaf-feeds/sheaf/internal/web"
 	website "github.com/sheaf-feeds/sheaf/internal/web/site"
 )
@@ -30,15 +31,17 @@ func (c *serveCmd) newLog(con *console) *slog.Logger {
 
 // firstAccount returns the operator's account, which the environment may set up.
 func firstAccount(ctx context.Context, a *app.App) (*app.User, error) {
-	operator, err := a.SetUp(ctx, os.Getenv("SHEAF_ADMIN_USER"), os.Getenv("SHEAF_ADMIN_PASSWORD"))
+	// A file of variables or secrets may leave its line end on, which nobody could type.
+	password := strings.TrimRight(os.Getenv("SHEAF_ADMIN_PASSWORD"), "\r\n")
+	operator, err := a.SetUp(ctx, os.Getenv("SHEAF_ADMIN_USER"), password)
 	if err != nil {
 		return nil, fmt.Errorf("setting up the first account: %w", err)
 	}
 	return operator, nil
 }
 
-func (c *serveCmd) newSite(a *app.App, log *slog.Logger) *website.Site {
-	s := &website.Site{App: a, Log: log}
+func (c *serveCmd) newSite(a *app.App, harvester *harvest.Harvester, log *slog.Logger) *website.Site {
+	s := &website.Site{App: a, Log: log, Harvester: harvester}
 	if isSet(c.PublicURL) {
 		s.Public = c.PublicURL
 	}
