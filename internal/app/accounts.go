@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -162,7 +163,12 @@ func (u *User) DeleteAccount(ctx context.Context, id int64) error {
 // SetUp returns the [App.Operator]. While that has no password, it takes the
 // name and the password that are given; afterwards they change nothing.
 func (a *App) SetUp(ctx context.Context, name, password string) (*User, error) {
-	operator, err := a.Operator(ctx)
+	// Nodes that start together all make this name, so only one succeeds.
+	first, err := accountName(cmp.Or(name, firstAccount))
+	if err != nil {
+		return nil, err
+	}
+	operator, err := a.operator(ctx, first)
 	if err != nil || operator.PasswordHash != "" {
 		return operator, err
 	}

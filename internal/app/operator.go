@@ -62,7 +62,9 @@ func (u *User) Follow(ctx context.Context, plans []store.Plan) ([]int64, error) 
 const firstAccount = "admin"
 
 // Operator returns the oldest administrator, making one if there is none.
-func (a *App) Operator(ctx context.Context) (*User, error) {
+func (a *App) Operator(ctx context.Context) (*User, error) { return a.operator(ctx, firstAccount) }
+
+func (a *App) operator(ctx context.Context, name string) (*User, error) {
 	accounts, err := a.store.Accounts(ctx)
 	if err != nil {
 		return nil, err
@@ -70,9 +72,9 @@ func (a *App) Operator(ctx context.Context) (*User, error) {
 	if i := slices.IndexFunc(accounts, func(a store.Account) bool { return a.Admin }); i >= 0 {
 		return a.As(accounts[i]), nil
 	}
-	account, err := a.store.CreateAccount(ctx, store.Account{Name: firstAccount, Admin: true})
+	account, err := a.store.CreateAccount(ctx, store.Account{Name: name, Admin: true})
 	if errors.Is(err, fault.Conflict) { // another node was first
-		account, err = a.store.AccountNamed(ctx, firstAccount)
+		account, err = a.store.AccountNamed(ctx, name)
 	}
 	return a.As(account), err
 }

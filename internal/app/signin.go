@@ -39,6 +39,7 @@ func (a *App) WithPassword(ctx context.Context, name, password string, client Cl
 	case err != nil:
 		return nil, err
 	}
+	a.store.NoteSignIn(ctx, account)
 	return a.As(account), nil
 }
 
@@ -73,10 +74,13 @@ func (u *User) SignIn(ctx context.Context, client Client) (token string, err err
 	return u.BeginSession(ctx, client.Address.String(), string(agent[:min(len(agent), maxDescription)]))
 }
 
-// HasName reports whether a name, as typed, is the account's.
-func (u *User) HasName(typed string) bool {
-	name, err := accountName(typed)
-	return err == nil && name == u.Name
+// WithKey authenticates by an API key given for a password, as by an app that has no field for one.
+func (a *App) WithKey(ctx context.Context, typedName, key string) (*User, error) {
+	u, err := a.WithToken(ctx, key)
+	if name, _ := accountName(typedName); err == nil && (u.SessionID != 0 || u.Name != name) {
+		return nil, fault.Unauthorized.Errorf("this is no key of that account's")
+	}
+	return u, err
 }
 
 // ChangePassword sets the account's own password and ends its other sessions.

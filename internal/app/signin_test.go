@@ -65,7 +65,7 @@ func TestPasswordsAsPeopleTypeThem(t *testing.T) {
 	d.want("another name", d.knock("nobody", long+"1", "::1"), fault.Unauthorized)
 
 	again, err := d.SetUp(t.Context(), "other", "another password")
-	if err != nil || again.Account != d.operator.Account {
+	if err != nil || again.Name != "desk" || again.PasswordHash != d.operator.PasswordHash {
 		t.Errorf("a second set-up gives %+v, %v", again, err)
 	}
 }

@@ -17,7 +17,7 @@ type Account struct {
 	PasswordHash string
 	// TimeZone is an IANA name, or empty until one is chosen.
 	TimeZone string
-	// SignedInAt is when a session or key of the account was last begun or used.
+	// SignedInAt is when a password, session or key was last used, to some minutes.
 	CreatedAt, SignedInAt time.Time
 }
 

@@ -177,7 +177,9 @@ func TestRestoreOfOtherFiles(t *testing.T) {
 		prepare func(backup store.Config)
 		want    string
 	}{
-		{"cut off", func(backup store.Config) { succeed(t, os.Truncate(filepath.Join(backup.Dir, store.DatabaseFile), 100_000)) }, "damaged or cut off"},
+		{"cut off", func(backup store.Config) {
+			succeed(t, os.Truncate(filepath.Join(backup.Dir, store.DatabaseFile), 100_000))
+		}, "damaged or cut off"},
 		{"newer", change("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)"), "use a newer Sheaf"},
 	} {
 		backup, into := storetest.SQLite(t), storetest.SQLite(t)

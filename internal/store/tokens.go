@@ -102,6 +102,14 @@ func (tx *tx) signedIn(account int64) error {
 	return tx.exec("UPDATE accounts SET signed_in_at = $2 WHERE id = $1", account, tx.now)
 }
 
+// NoteSignIn keeps [Account.SignedInAt] for an account that uses its password
+// alone. If it fails, as on a full disk, reading can go on.
+func (s *Store) NoteSignIn(ctx context.Context, a Account) {
+	if s.Now().Sub(a.SignedInAt) >= useGrain {
+		_ = s.write(ctx, func(tx *tx) error { return tx.signedIn(a.ID) })
+	}
+}
+
 // Sessions returns the account's sessions, the last used first.
 func (l *Library) Sessions(ctx context.Context) ([]Session, error) {
 	return list(l.read(ctx), func(s *Session) row { return row{&s.ID, &s.CreatedAt, &s.UsedAt, &s.Address, &s.Agent} },
@@ -158,7 +166,7 @@ func (s *Store) Bearer(ctx context.Context, token string) (b Bearer, err error) 
 		b.SessionID = id
 	}
 	if now.Sub(used) >= useGrain {
-		// If this fails, as on a full disk, reading can go on.
+		// As in NoteSignIn, a failure must not fail the request.
 		_ = s.write(ctx, func(tx *tx) error {
 			if err := tx.signedIn(b.ID); err != nil {
 				return err

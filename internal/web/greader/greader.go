@@ -89,7 +89,7 @@ func login(s *site.Site) http.HandlerFunc {
 }
 
 func tokenFor(s *site.Site, r *http.Request, name, secret string) (string, error) {
-	if u, err := s.App.WithToken(r.Context(), secret); err == nil && u.SessionID == 0 && u.HasName(name) {
+	if _, err := s.App.WithKey(r.Context(), name, secret); err == nil {
 		return strings.TrimSpace(secret), nil
 	}
 	u, err := s.WithPassword(r, name, secret)

@@ -246,6 +246,9 @@ func TestCredentials(t *testing.T) {
 	phone := nobody.With("X-Auth-Token", key.Token)
 	phone.Get("/v1/api-keys").Want(http.StatusOK, `"token":""`, `"last_used_at":"`)
 	nobody.With("Authorization", "Bearer "+key.Token).Get("/v1/me")
+	nobody.WithPassword("desk", key.Token).Get("/v1/me")
+	nobody.WithPassword("admin", key.Token).Do("GET /v1/me", "").Want(http.StatusUnauthorized)
+	admin.Get("/v1/me").Want(http.StatusOK, `"last_login_at":"`)
 
 	// A form on another site gets nothing from a password that the browser remembers; a web client does.
 	foreign := desk.With("Sec-Fetch-Site", "cross-site")

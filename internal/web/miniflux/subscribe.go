@@ -59,8 +59,6 @@ func (f *feedChange) check() error {
 		return fault.Invalid.Errorf("a feed cannot have a proxy of its own; the server's is set with --proxy")
 	case isBlank(f.FeedURL):
 		return fault.Invalid.Errorf("the feed URL cannot be empty")
-	case isBlank(f.Title):
-		return fault.Invalid.Errorf("the feed title cannot be empty")
 	case f.SiteURL != nil && *f.SiteURL != "" && !fetch.IsURL(*f.SiteURL):
 		return fault.Invalid.Errorf("the site URL must begin with http:// or https://")
 	}
@@ -109,6 +107,9 @@ func updateFeed(c *call) error {
 	old, err := c.subscription()
 	if err := cmp.Or(err, c.decode(&body), body.check()); err != nil {
 		return err
+	}
+	if isBlank(body.Title) {
+		return fault.Invalid.Errorf("the feed title cannot be empty")
 	}
 	sub, err := c.user.Edit(c.ctx, old.ID, func(p *store.Plan) { body.applyTo(p, &old) })
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
-// IconPath, and one of [app.IconNames], is where an app finds an icon.
+// IconPath is where apps find icons, by their [app.IconNames].
 const IconPath = "/feed-icon/"
 
 // ImagePolicy is the Content-Security-Policy of another site's image. An SVG

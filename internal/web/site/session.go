@@ -25,10 +25,14 @@ func (s *Site) User(r *http.Request) (*app.User, error) {
 }
 
 // Caller returns the account that a program names: by a key in X-Auth-Token or
-// as a bearer token, or by basic authentication.
+// as a bearer token, or by basic authentication with its password or a key.
 func (s *Site) Caller(r *http.Request) (*app.User, error) {
 	if name, password, ok := r.BasicAuth(); ok && r.Header.Get("X-Auth-Token") == "" {
-		return s.WithPassword(r, name, password)
+		u, err := s.App.WithKey(r.Context(), name, password)
+		if errors.Is(err, fault.Unauthorized) {
+			return s.WithPassword(r, name, password)
+		}
+		return u, err
 	}
 	return s.App.WithToken(r.Context(), apiKey(r))
 }

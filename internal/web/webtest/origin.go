@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -75,8 +76,8 @@ func (o *Origin) serveFeed(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/rss+xml")
 	_, _ = fmt.Fprintf(w, `<rss version="2.0"><channel><title>Harbour %s</title><link>%s/</link>`, name, o.URL)
-	for n := len(titles) - 1; n >= 0; n-- {
-		_, _ = fmt.Fprintf(w, itemXML, o.URL, name, n, html.EscapeString(titles[n]), Date(n).Format(time.RFC1123Z))
+	for n, title := range slices.Backward(titles) {
+		_, _ = fmt.Fprintf(w, itemXML, o.URL, name, n, html.EscapeString(title), Date(n).Format(time.RFC1123Z))
 	}
 	_, _ = fmt.Fprint(w, "</channel></rss>")
 }
