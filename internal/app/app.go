@@ -8,11 +8,15 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/portal"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
 // An App serves every account of one store.
 type App struct {
+	// Portals is what accounts have made public.
+	Portals *portal.Directory
+
 	store     *store.Store
 	client    *fetch.Client
 	passwords *passwords
@@ -20,7 +24,7 @@ type App struct {
 
 // New returns an App. Its client must be the harvester's, so that manners hold across both.
 func New(s *store.Store, client *fetch.Client) *App {
-	return &App{store: s, client: client, passwords: newPasswords(s.Now)}
+	return &App{Portals: portal.NewDirectory(s, client), store: s, client: client, passwords: newPasswords(s.Now)}
 }
 
 // Now returns the time by the store's clock.

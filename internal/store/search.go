@@ -17,6 +17,8 @@ type Search struct {
 	// relevance, unless Ordered asks for its Order.
 	Query
 	Ordered bool
+	// Only, unless nil, replaces the Scope with these subscriptions.
+	Only []int64
 	// NoMarks makes is:unread and is:starred find nothing, for an asker who is not the account.
 	NoMarks bool
 	// Weights multiplies the relevance of some subscriptions' items.
@@ -44,7 +46,7 @@ type Snippet struct{ Title, Text search.Marked }
 
 // Search returns the items that a search finds.
 func (l *Library) Search(ctx context.Context, s Search) (Found, error) {
-	ids, found, err := l.search(ctx, s)
+	ids, found, err := l.Rank(ctx, s)
 	if err != nil {
 		return Found{}, err
 	}
@@ -61,11 +63,12 @@ func (l *Library) Search(ctx context.Context, s Search) (Found, error) {
 
 // SearchIDs is [Library.Search] for the items' ids and the total alone.
 func (l *Library) SearchIDs(ctx context.Context, s Search) (ids []int64, total int, err error) {
-	ids, found, err := l.search(ctx, s)
+	ids, found, err := l.Rank(ctx, s)
 	return ids, found.Total, err
 }
 
-func (l *Library) search(ctx context.Context, s Search) (ids []int64, found Found, err error) {
+// Rank is [Library.Search] without reading the items: it returns their ids.
+func (l *Library) Rank(ctx context.Context, s Search) (ids []int64, found Found, err error) {
 	req := search.Request{Query: append(search.And{search.Parse(s.Text)}, s.Also...), Weights: s.Weights, Offset: s.Offset, Limit: s.Limit, Facets: s.Facets}
 	sortInSQL := s.Ordered && s.Order != ByDate
 	switch {
@@ -76,7 +79,9 @@ func (l *Library) search(ctx context.Context, s Search) (ids []int64, found Foun
 	case s.Ordered:
 		req.Order = search.NewestFirst
 	}
-	if s.Scope != (Scope{}) {
+	if s.Only != nil {
+		req.Subscriptions = search.NewSubscriptions(s.Only)
+	} else if s.Scope != (Scope{}) {
 		where := new(clause).and("account_id = ?", l.account)
 		l.narrow(where, "subscription_id", s.Scope)
 		in, err := column[int64](l.read(ctx), "SELECT subscription_id FROM counts WHERE "+where.String(), where.args...)

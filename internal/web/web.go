@@ -8,6 +8,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/internal/web/greader"
 	"github.com/sheaf-feeds/sheaf/internal/web/miniflux"
+	"github.com/sheaf-feeds/sheaf/internal/web/portal"
 	"github.com/sheaf-feeds/sheaf/internal/web/reader"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
@@ -24,6 +25,9 @@ func New(s *site.Site) http.Handler {
 	sync := greader.New(s)
 	mux.Handle(greader.LoginPath, sync)
 	mux.Handle(greader.Prefix, sync)
+	public := portal.New(s)
+	mux.Handle(portal.Prefix, public)
+	mux.Handle(portal.SharedPrefix, public)
 	mux.Handle("/", sameOrigin(reader.New(s)))
 	return underSubPath(s, withOneSlash(compressed(guarded(s, meter, mux))))
 }

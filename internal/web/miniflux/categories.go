@@ -12,6 +12,8 @@ type category struct {
 	Title        string `json:"title"`
 	UserID       int64  `json:"user_id"`
 	HideGlobally bool   `json:"hide_globally"`
+	// Portal is the name under which it is published. Only the routes of categories set it.
+	Portal string `json:"portal,omitempty"`
 	// These are set when counts are asked for.
 	FeedCount   *int `json:"feed_count,omitempty"`
 	TotalUnread *int `json:"total_unread,omitempty"`
@@ -26,7 +28,14 @@ func listCategories(c *call) error {
 	if err != nil {
 		return err
 	}
+	portals, err := c.user.Portals(c.ctx)
+	if err != nil {
+		return err
+	}
 	categories := each(folders, c.view.category)
+	for i := range categories {
+		categories[i].Portal = portals[categories[i].ID].Name
+	}
 	if c.isSet("counts") {
 		subs, err := c.user.Subscriptions(c.ctx, store.Scope{})
 		if err != nil {
@@ -47,6 +56,7 @@ func listCategories(c *call) error {
 type categoryChange struct {
 	Title        *string `json:"title"`
 	HideGlobally *bool   `json:"hide_globally"`
+	Portal       *string `json:"portal"`
 }
 
 func (change categoryChange) appliedTo(f store.Folder) store.Folder {
@@ -64,7 +74,7 @@ func createCategory(c *call) error {
 	if err != nil {
 		return ifTaken(err, "category")
 	}
-	return c.reply(http.StatusCreated, c.view.category(&folder))
+	return replyCategory(c, folder, body.Portal)
 }
 
 func updateCategory(c *call) error {
@@ -80,7 +90,23 @@ func updateCategory(c *call) error {
 	if folder, err = c.user.UpdateFolder(c.ctx, body.appliedTo(folder)); err != nil {
 		return ifTaken(err, "category")
 	}
-	return c.reply(http.StatusCreated, c.view.category(&folder))
+	return replyCategory(c, folder, body.Portal)
+}
+
+// replyCategory answers with a folder, once it is published under a name if one is given.
+func replyCategory(c *call, folder store.Folder, portal *string) error {
+	if portal != nil {
+		if err := c.user.EditPortal(c.ctx, folder.ID, func(p *store.Portal) { p.Name = *portal }); err != nil {
+			return err
+		}
+	}
+	portals, err := c.user.Portals(c.ctx)
+	if err != nil {
+		return err
+	}
+	reply := c.view.category(&folder)
+	reply.Portal = portals[folder.ID].Name
+	return c.reply(http.StatusCreated, reply)
 }
 
 func deleteCategory(c *call) error {

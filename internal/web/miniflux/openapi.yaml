@@ -317,6 +317,7 @@ components:
         title: &path {type: string, description: "The whole path, like News/World"}
         user_id: *id
         hide_globally: *flag
+        portal: &portal {type: string, description: "Publishes it at /p/NAME/; an empty name withdraws it"}
         feed_count: *number
         total_unread: *number
     CategoryChange:
@@ -324,6 +325,7 @@ components:
       properties:
         title: *path
         hide_globally: *flag
+        portal: *portal
     Feed:
       type: object
       properties:

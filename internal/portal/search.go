@@ -1,0 +1,225 @@
+package portal
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/sheaf-feeds/sheaf/internal/markup"
+	"github.com/sheaf-feeds/sheaf/internal/page"
+	"github.com/sheaf-feeds/sheaf/internal/search"
+	"github.com/sheaf-feeds/sheaf/internal/store"
+)
+
+// A Search asks for a page of a portal's entries. Zero fields pick all.
+type Search struct {
+	// Text is in the query language, and Also must hold too.
+	Text string
+	Also []search.Query
+	// Member and Corpus are codes.
+	Member, Corpus int64
+	// ByDate puts the newest first, in place of the most relevant.
+	ByDate        bool
+	Offset, Limit int
+	// Facets asks for them, and for near words.
+	Facets bool
+}
+
+// Results are one page of a search.
+type Results struct {
+	// Total is exact, and counts once a document that several members carry.
+	Total  int
+	Hits   []*Hit
+	Facets search.Facets
+	// Corpora counts the hits in the catalogues' corpora, the commonest first.
+	Corpora []CorpusCount
+	Near    []string
+}
+
+// A CorpusCount is the number of hits in a corpus.
+type CorpusCount struct {
+	*Corpus
+	Count int
+}
+
+func (p *Portal) request(s Search) store.Search {
+	request := store.Search{
+		Text: s.Text, Also: s.Also, Only: p.memberIDs(), NoMarks: true, Weights: map[int64]float64{},
+		Ordered: s.ByDate, Facets: s.Facets, Near: s.Facets,
+		Query: store.Query{Brief: !p.FullText},
+	}
+	if s.Member != 0 {
+		request.Only = slices.DeleteFunc(request.Only, func(id int64) bool { return id != s.Member })
+	}
+	for _, m := range p.Members {
+		if m.Weight != 1 {
+			request.Weights[m.ID] = m.Weight
+		}
+	}
+	return request
+}
+
+// folded returns s with each document once. seen, if set, is shown the entries found.
+func (p *Portal) folded(table *Table, s Search, seen func(ids []int64)) Search {
+	s.Also = slices.Clip(s.Also)
+	if corpus := s.Corpus; corpus != 0 {
+		s.Also = append(s.Also, table.Where(func(r *Record) bool { return r.Corpus.Code == corpus }))
+	}
+	if seen != nil || len(table.copies) > 0 {
+		// It is last, so it gets just the entries that all else has let through.
+		s.Also = append(s.Also, search.Sieve(func(_ context.Context, ids []int64) ([]int64, error) {
+			if ids = p.fold(table, ids); seen != nil {
+				seen(ids)
+			}
+			return ids, nil
+		}))
+	}
+	return s
+}
+
+// Distinct returns all that s finds, in order, with each document once.
+func (p *Portal) Distinct(ctx context.Context, s Search) ([]*Record, error) {
+	table, err := p.Table(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ranking, err := p.Rank(ctx, table, p.folded(table, s, nil))
+	return ranking.Records, err
+}
+
+// Search returns a page of the entries that s finds.
+func (p *Portal) Search(ctx context.Context, s Search) (*Results, error) {
+	table, err := p.Table(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var seen func([]int64)
+	inCorpus := map[*Corpus]int{}
+	if s.Facets && table.hasCatalogue {
+		seen = func(ids []int64) { table.countCorpora(ids, inCorpus) }
+	}
+	request := p.request(p.folded(table, s, seen))
+	request.Offset, request.Limit, request.Snippets = s.Offset, s.Limit, s.Text != ""
+	found, err := p.library.Search(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	results := &Results{Total: found.Total, Hits: p.hits(found.Items), Facets: found.Facets, Near: found.Near}
+	for i, h := range results.Hits {
+		for _, other := range table.copies[h.ID] {
+			if other.ID != h.ID {
+				h.Also = append(h.Also, p.byID[other.Corpus.Base.Code])
+			}
+		}
+		if request.Snippets {
+			h.MarkedTitle, h.Snippet = h.Member.marked(found.Snippets[i].Title), h.Member.marked(found.Snippets[i].Text)
+		}
+	}
+	for corpus, count := range inCorpus {
+		results.Corpora = append(results.Corpora, CorpusCount{corpus, count})
+	}
+	slices.SortFunc(results.Corpora, func(a, b CorpusCount) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Code, b.Code)) })
+	return results, nil
+}
+
+// fold keeps, of each document's copies among ids, that of the heaviest member.
+func (p *Portal) fold(table *Table, ids []int64) []int64 {
+	if len(table.copies) == 0 {
+		return ids
+	}
+	best := map[*Record]*Record{} // by the first of the copies
+	ids = slices.DeleteFunc(ids, func(id int64) bool {
+		copies := table.copies[id]
+		if copies == nil {
+			return false
+		}
+		if r, rival := table.records[id], best[copies[0]]; rival == nil ||
+			cmp.Or(cmp.Compare(p.MemberOf(r.Corpus.Base).Weight, p.MemberOf(rival.Corpus.Base).Weight), cmp.Compare(rival.ID, r.ID)) > 0 {
+			best[copies[0]] = r
+		}
+		return true
+	})
+	for _, r := range best {
+		ids = append(ids, r.ID)
+	}
+	return ids
+}
+
+// MemberOf returns the member that a base of the portal's table stands for.
+func (p *Portal) MemberOf(b *Base) *Member { return p.byID[b.Code] }
+
+// LanguageOf returns the language in which text with a tag is searched.
+func (p *Portal) LanguageOf(tag string) string { return p.dir.store.LanguageOf(tag) }
+
+// Latest returns a member's newest entries.
+func (p *Portal) Latest(ctx context.Context, m *Member, limit int) ([]*Hit, error) {
+	page, err := p.library.Items(ctx, store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: m.ID}}, Limit: limit, Brief: true})
+	return p.hits(page.Items), err
+}
+
+// A Ranking is all that a search finds, in order and with every copy.
+type Ranking struct {
+	Records []*Record
+	Facets  search.Facets
+	search.Highlighter
+}
+
+// Rank returns all that s finds in a table of the portal.
+func (p *Portal) Rank(ctx context.Context, table *Table, s Search) (*Ranking, error) {
+	ids, found, err := p.library.Rank(ctx, p.request(s))
+	ranking := &Ranking{Records: make([]*Record, 0, len(ids)), Facets: found.Facets, Highlighter: found.Highlighter}
+	for _, id := range ids {
+		if r := table.records[id]; r != nil { // else it arrived a moment ago
+			ranking.Records = append(ranking.Records, r)
+		}
+	}
+	return ranking, err
+}
+
+// Hits yields the entries of records, but for any that have just been removed.
+func (p *Portal) Hits(ctx context.Context, records []*Record) iter.Seq2[*Hit, error] {
+	return func(yield func(*Hit, error) bool) {
+		for some := range slices.Chunk(records, batch) {
+			ids := make([]int64, len(some))
+			for i, r := range some {
+				ids[i] = r.ID
+			}
+			items, err := p.library.ItemsByID(ctx, ids, false)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for i := range items {
+				h := p.hit(&items[i])
+				if h.Fiche != nil { // whose text is its subtitle, and is wanted whole
+					const longestSubtitle = 1000
+					h.Excerpt = h.Member.scrub(page.Excerpt(page.Text(items[i].HTML), longestSubtitle))
+				}
+				if !yield(h, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// InText is the condition that q holds of some of an entry's text, for a field
+// that the index does not tell apart. It reads each entry that reaches it.
+func (p *Portal) InText(q search.Query, text func(*Hit) string) search.Sieve {
+	return func(ctx context.Context, ids []int64) (passing []int64, err error) {
+		for some := range slices.Chunk(ids, batch) {
+			items, err := p.library.ItemsByID(ctx, some, true)
+			if err != nil {
+				return nil, err
+			}
+			for _, h := range p.hits(items) {
+				part := store.Item{Content: store.Content{Language: h.Language, HTML: markup.Escape(text(h))}}
+				if p.dir.store.Subject(&part).Matches(q) {
+					passing = append(passing, h.ID)
+				}
+			}
+		}
+		return passing, nil
+	}
+}

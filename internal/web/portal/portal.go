@@ -1,0 +1,155 @@
+// Package portal serves published folders and shared lists to anyone: pages that
+// need no script, feeds, catalogues, a widget and the Scrutari API.
+package portal
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/portal"
+	"github.com/sheaf-feeds/sheaf/internal/version"
+	"github.com/sheaf-feeds/sheaf/internal/web/site"
+)
+
+// The starts of the paths of portals and of shared lists.
+const (
+	Prefix       = "/p/"
+	SharedPrefix = "/s/"
+)
+
+// What a request costs of a visitor's allowance.
+const (
+	light = 1
+	heavy = 30 // it reads every entry that it finds
+)
+
+type server struct {
+	site    *site.Site
+	pages   *pages
+	limiter *limiter
+	// build stands for the code, templates and assets in an ETag.
+	build string
+}
+
+// A visit is one request to one portal.
+type visit struct {
+	*server
+	*portal.Portal
+	ctx context.Context
+	w   http.ResponseWriter
+	r   *http.Request
+	// Here is the name of the page being made.
+	Here  string
+	words *wording // once it is needed
+}
+
+// New returns the handler of [Prefix] and [SharedPrefix].
+func New(s *site.Site) http.Handler {
+	srv := &server{site: s, pages: newPages(), limiter: newLimiter(s.App.Now)}
+	srv.build = fmt.Sprint(version.Current(), srv.pages.version)
+	mux := http.NewServeMux()
+	route := func(path string, cost int, answer func(*visit) error) {
+		mux.Handle("GET "+Prefix+"{name}/"+path, srv.limited(cost, srv.opened(answer)))
+	}
+	route("{$}", light, cached(home))
+	route("search", light, cached(searchPage))
+	route("members", light, cached(membersPage))
+	route("members/{id}", light, cached(memberPage))
+	route("members/{id}/icon", light, cached(icon))
+	route("thesauri/{id}", light, cached(thesaurusPage))
+	route("widget", light, cached(widgetPage))
+	route("embed", light, cached(embedPage))
+	route("embed.js", light, cached(script("embed.js")))
+	route("frame.js", light, cached(script("frame.js")))
+	route("style.css", light, cached(style))
+	route("opensearch.xml", light, cached(openSearch))
+	route("search.json", light, cached(searchJSON))
+	route("search.csv", heavy, cached(searchCSV))
+	route("sources.opml", light, sources)
+	route("scrutari-data.xml", heavy, cached(scrutariData))
+	route("scrutari-info.xml", light, cached(scrutariInfo))
+	route("json", light, scrutariJSON)
+	route("feed/{file}", light, cached(scrutariFeed))
+	route("export/{file}", heavy, cached(scrutariCSV))
+	for file, format := range map[string]feed.Format{"feed.atom": feed.Atom10, "feed.rss": feed.RSS20, "feed.json": feed.JSONFeed11} {
+		route(file, light, cached(portalFeed(file, format)))
+		mux.Handle("GET "+SharedPrefix+"{token}/"+file, srv.limited(light, srv.sharedFeed(format)))
+	}
+	return site.AnyOrigin(mux)
+}
+
+func (s *server) limited(cost int, answer func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		// A cache must ask each time, so that withdrawing takes effect at once.
+		w.Header().Set("Cache-Control", "no-cache")
+		err := s.limiter.admit(s.site.Client(r).Address, cost)
+		if err != nil {
+			w.Header().Set("Retry-After", "2")
+		} else {
+			err = answer(w, r)
+		}
+		if err != nil {
+			w.Header().Del("ETag")
+			s.site.Fail(w, r, err)
+		}
+	}
+}
+
+func (s *server) opened(answer func(*visit) error) func(http.ResponseWriter, *http.Request) error {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		const longestQuery = 8 << 10
+		if len(r.URL.RawQuery) > longestQuery {
+			return fault.Invalid.Errorf("the address is longer than %d bytes", longestQuery)
+		}
+		p, err := s.site.App.Portals.Open(r.Context(), r.PathValue("name"))
+		if err != nil {
+			return err
+		}
+		return answer(&visit{server: s, Portal: p, ctx: r.Context(), w: w, r: r})
+	}
+}
+
+// cached answers 304, at no further cost, while the portal has not changed.
+func cached(answer func(*visit) error) func(*visit) error {
+	return func(v *visit) error {
+		v.w.Header().Add("Vary", "Accept-Language")
+		if isUnchanged(v.w, v.r, v.build+v.Version()+v.wording().Code+v.URL("")) {
+			return nil
+		}
+		return answer(v)
+	}
+}
+
+// isUnchanged sets the ETag of a state, and answers 304 if the client has that.
+func isUnchanged(w http.ResponseWriter, r *http.Request, state string) bool {
+	sum := sha256.Sum256([]byte(state))
+	tag := fmt.Sprintf(`"%x"`, sum[:12])
+	w.Header().Set("ETag", "W/"+tag) // weak, as the body may be compressed
+	if !strings.Contains(r.Header.Get("If-None-Match"), tag) {
+		return false
+	}
+	w.WriteHeader(http.StatusNotModified)
+	return true
+}
+
+// Path returns the address of one of the portal's paths, for a link.
+func (v *visit) Path(path string) string { return v.site.Path(Prefix + v.Name + "/" + path) }
+
+// URL is Path with a scheme and a host.
+func (v *visit) URL(path string) string { return v.site.URL(v.r, Prefix+v.Name+"/"+path) }
+
+// stream sends a body that is made as it goes. After a failure the connection
+// is cut, so that part of a catalogue is never taken for the whole.
+func (v *visit) stream(mediaType string, write func() error) error {
+	v.w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+	if err := write(); err != nil {
+		v.site.Explain(v.r, err)
+		panic(http.ErrAbortHandler)
+	}
+	return nil
+}
