@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/notify"
 	"github.com/sheaf-feeds/sheaf/internal/publish/state"
@@ -33,7 +35,10 @@ type Service struct {
 
 // String names the service without a password or a query, which may be secrets.
 func (s Service) String() string {
-	endpoint, _, _ := strings.Cut(fetch.Redact(s.Endpoint), "?")
+	endpoint, query, ok := strings.Cut(fetch.Redact(s.Endpoint), "?")
+	if ok { // it may be all that tells two services apart
+		endpoint += fmt.Sprintf("?#%04x", uint16(xxhash.Sum64String(query)))
+	}
 	return string(s.Protocol) + " " + endpoint
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/notify"
 	"github.com/sheaf-feeds/sheaf/internal/publish/survey"
 )
@@ -87,7 +88,7 @@ func (o *output) feed(s *site, kind feedKind, shelves [][]item, number int) erro
 	if number == 0 {
 		older, head.Cloud = len(shelves)-1, notify.Cloud(o.Cloud)
 		for _, hub := range o.Hubs {
-			head.Links = append(head.Links, feed.Link{Rel: feed.RelHub, Href: hub})
+			head.Links = append(head.Links, feed.Link{Rel: feed.RelHub, Href: fetch.Redact(hub)})
 		}
 	} else if link("current", 0); number+1 < len(shelves) {
 		link("next-archive", number+1)

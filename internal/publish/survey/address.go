@@ -3,11 +3,12 @@ package survey
 import (
 	"errors"
 	"net/url"
+	"regexp"
 	"strings"
-
-	"golang.org/x/net/idna"
+	"sync"
 
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/page"
 	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
@@ -25,7 +26,7 @@ func ParseBase(typed string) (Base, error) {
 	case u.RawQuery != "":
 		return "", errors.New("it must name a folder, without a query")
 	}
-	address := normalize(strings.TrimSuffix(u.String(), "?"))
+	address := normalize(u.Scheme + "://" + u.Host + u.EscapedPath())
 	return Base(strings.TrimSuffix(withoutIndex(address), "/") + "/"), nil
 }
 
@@ -59,56 +60,20 @@ func (b Base) Holds(address string) bool { return strings.HasPrefix(address, str
 func (b Base) Relative(address string) string { return strings.TrimPrefix(address, string(b)) }
 
 // File returns the address of a file, given its path with slashes.
-func (b Base) File(name string) string { return string(b) + escape(name, pathMarks) }
+func (b Base) File(name string) string {
+	if strings.ContainsAny(name, "%?# ") {
+		name = strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23", " ", "%20").Replace(name)
+	}
+	return uri.Encode(string(b) + name)
+}
 
 // normalize spells an absolute web address one way.
 func normalize(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	end := strings.IndexAny(rest, "/?")
-	if end < 0 {
-		end = len(rest)
-	}
-	host, path := rest[:end], "/"+strings.TrimPrefix(rest[end:], "/")
-	if unescaped, err := url.PathUnescape(host); err == nil {
-		host = unescaped
-	}
-	if ascii, err := idna.ToASCII(strings.ToLower(host)); err == nil {
-		host = ascii
-	}
+	scheme, rest, _ := strings.Cut(uri.Encode(address), "://")
+	end := strings.IndexAny(rest+"/", "/?")
 	scheme = strings.ToLower(scheme)
-	origin := scheme + "://" + fetch.Host(&url.URL{Scheme: scheme, Host: host})
-	return uri.Resolve(origin, "/."+escape(path, addressMarks)) // with "/." a doubled slash names no host
-}
-
-// The marks that stand for themselves in a path, and in a whole address (RFC 3986).
-const (
-	pathMarks    = "-._~!$&'()*+,;=:@/"
-	addressMarks = pathMarks + "?%"
-)
-
-// escape percent-encodes all but letters, digits and marks. Even as a mark, a
-// percent sign stays only where it begins an escape.
-func escape(s, marks string) string {
-	const hex = "0123456789ABCDEF"
-	var out []byte
-	from := 0
-	for i := range len(s) {
-		c := s[i]
-		if 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' ||
-			strings.IndexByte(marks, c) >= 0 && (c != '%' || beginsEscape(s[i:])) {
-			continue
-		}
-		out = append(append(out, s[from:i]...), '%', hex[c>>4], hex[c&15])
-		from = i + 1
-	}
-	if from == 0 {
-		return s
-	}
-	return string(append(out, s[from:]...))
-}
-
-func beginsEscape(s string) bool {
-	return len(s) >= 3 && strings.Trim(s[1:3], "0123456789abcdefABCDEF") == ""
+	origin := scheme + "://" + fetch.Host(&url.URL{Scheme: scheme, Host: rest[:end]})
+	return uri.Resolve(origin, "/./"+strings.TrimPrefix(rest[end:], "/")) // after "/." a doubled slash names no host
 }
 
 // unescape returns an address as a person reads it.
@@ -139,4 +104,19 @@ func withoutIndex(address string) string {
 		}
 	}
 	return address
+}
+
+var sessionParameter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i);jsessionid=[^?#]*|([?&])(?:jsessionid|phpsessid|sessionid|cfid|cftoken)=[^&#]*&?`)
+})
+
+// anonymous returns a reference without what identifies a visit.
+func anonymous(ref string) string {
+	if !strings.Contains(ref, "=") {
+		return ref
+	}
+	for before := ""; before != ref; { // a match takes the "&" that would begin the next
+		before, ref = ref, sessionParameter().ReplaceAllString(ref, "$1")
+	}
+	return page.StripTracking(strings.TrimRight(ref, "?&"))
 }

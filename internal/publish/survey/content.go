@@ -21,7 +21,6 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/page"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 const (
@@ -182,13 +181,14 @@ func (s *Survey) describe(m *page.Meta) *Content {
 
 // webAddress returns a page's reference as it may be published, or "".
 func (s *Survey) webAddress(ref string) string {
-	if !uri.IsWeb(ref) {
+	if ref == "" {
 		return ""
 	}
-	if address, _ := s.Base.Resolve(fetch.Redact(ref)); len(address) <= maxAddress {
-		return address
+	address, _ := s.Base.Resolve(ref)
+	if u, err := fetch.ParseURL(address); err != nil || u.User != nil || len(address) > maxAddress {
+		return ""
 	}
-	return ""
+	return address
 }
 
 // languageTag returns a language as written if it is one, and else "".

@@ -86,8 +86,8 @@ func (c *crawler) failed(ctx context.Context, address string, err error) error {
 		why = Redirect
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		why = Protected
-	case status/100 != 4 && c.Listed(c.preferred(address)):
-		return err
+	case status/100 != 4 && c.Listed != nil && c.Listed(c.preferred(address)):
+		return err // a passing fault must not take a page off the site
 	default:
 		c.Warn(fmt.Sprintf("%s: %v", address, err))
 	}
@@ -182,7 +182,7 @@ func (c *crawler) follow(meta *page.Meta, hasQuery bool) {
 	trusted := c.KeepQueries || !hasQuery
 	var queries []string
 	for _, ref := range refs {
-		address, onSite := c.Base.Resolve(page.StripTracking(ref))
+		address, onSite := c.Base.Resolve(anonymous(ref))
 		switch {
 		case ref == "" || !onSite || len(address) > maxAddress || c.suspect(address) == NotAPage:
 		case c.Patterns.Excludes(address):

@@ -212,10 +212,15 @@ func (w *walk) isErrorPage(name string) bool {
 	return name == "50x.html"
 }
 
-// settleAudio makes episodes of the audio files, unless they are a site's odd sounds.
+// settleAudio makes episodes of the audio files, unless they are a site's odd
+// sounds. A podcast stays one when its pages come to outnumber them.
 func (w *walk) settleAudio() {
+	isPodcast := w.Podcast || len(w.audio) >= w.htmlFiles || slices.ContainsFunc(w.audio, func(name string) bool {
+		address := w.at.File(name)
+		return w.Listed != nil && w.Listed(address) && w.byIdentity[identity(address)] == nil
+	})
 	for _, name := range w.audio {
-		if w.Podcast || len(w.audio) >= w.htmlFiles {
+		if isPodcast {
 			w.list(name, name)
 		} else {
 			w.LeftOut(w.at.File(name), StrayAudio)

@@ -10,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
-	"github.com/sheaf-feeds/sheaf/internal/page"
 )
 
 // A Log is a web server's access log, in the common, the combined or the
@@ -158,11 +157,9 @@ func (r *logReader) add(req *request) {
 		return
 	}
 	r.target = append(r.target[:0], req.target...)
-	if !r.Verbatim {
-		r.target, _, _ = bytes.Cut(r.target, []byte(";")) // as in ;jsessionid=
-	}
 	if !r.Verbatim && !r.KeepQueries {
 		r.target, _, _ = bytes.Cut(r.target, []byte("?"))
+		r.target, _, _ = bytes.Cut(r.target, []byte(";jsessionid="))
 	} else if len(req.query) > 0 && !bytes.Contains(r.target, []byte("?")) {
 		r.target = append(append(r.target, '?'), req.query...)
 	}
@@ -186,7 +183,7 @@ func (r *logReader) judge(target string) *Page {
 	}
 	target = strings.ReplaceAll(target, `\x`, "%") // how Apache and nginx log a byte outside ASCII
 	if !r.Verbatim {
-		address, onSite := r.Base.Resolve(page.StripTracking(target))
+		address, onSite := r.Base.Resolve(anonymous(target))
 		if why := r.suspect(address); onSite && why != "" {
 			if why != NotAPage {
 				r.LeftOut(address, why)

@@ -172,7 +172,7 @@ const (
 	Redirect   Reason = "redirect"
 	Broken     Reason = "broken link"
 	QueryMaze  Reason = "reached only through queries"
-	StrayAudio Reason = "audio, on a site that is no podcast"
+	StrayAudio Reason = "audio among more pages: see --podcast"
 
 	// ownFile is for what publishing writes, which is not worth a word.
 	ownFile Reason = "written by Sheaf"

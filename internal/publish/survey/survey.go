@@ -32,8 +32,7 @@ type Options struct {
 	Filters  []Filter
 	// Own reports whether an address is that of a file that publishing writes.
 	Own func(address string) bool
-	// Listed reports whether the last run listed an address. A passing fault
-	// of the server must not take such a page off a crawled site.
+	// Listed reports whether the last run listed an address.
 	Listed func(address string) bool
 	// KeepQueries keeps the query strings of logs, and lets the crawl follow them all.
 	KeepQueries bool

@@ -236,7 +236,7 @@ func gzipped(text string) string {
 func TestLogs(t *testing.T) {
 	var apache strings.Builder
 	for _, request := range []string{
-		`"GET / HTTP/1.1" 200 5`, `"GET /index.html HTTP/1.0" 200 5`, `"GET /a?token=secret&utm_source=x HTTP/2" 200 5 "-" "Browser [en]"`,
+		`"GET / HTTP/1.1" 200 5`, `"GET /index.html HTTP/1.0" 200 5`, `"GET /a?PHPSESSID=1&cfid=2&token=secret&utm_source=x HTTP/2" 200 5 "-" "Browser [en]"`,
 		`"GET /caf\xc3\xa9;jsessionid=1 HTTP/1.1" 200 5`, `"HEAD /head HTTP/1.1" 200 0`, `"POST /form HTTP/1.1" 200 5`, `"GET /gone HTTP/1.1" 404 200`,
 		`"GET /moved HTTP/1.1" 301 5`, `"-" 408 0 "GET /forged HTTP/1.1" 200 5`, `"GET /a" 404 0 "x HTTP/1.1" 200`, `"GET /.git/config HTTP/1.1" 200 5`,
 		`"GET /s.css HTTP/1.1" 200 5`, `"GET /wp-admin/edit.php HTTP/1.1" 200 5`, `"GET http://example.net/ HTTP/1.1" 200 5`,
@@ -270,7 +270,7 @@ func TestCrawl(t *testing.T) {
 	asked := map[string]int{}
 	pages := map[string]string{
 		"/robots.txt": "User-agent: *\nDisallow: /staff",
-		"/": `<a href=a#top></a><a href=/old></a><a href=/staff></a><a href=/hidden></a><a href=/header></a><a href=/none></a><a href=/down></a>` +
+		"/": `<a href=a#top></a><a href="a;jsessionid=1?PHPSESSID=2"></a><a href=/old></a><a href=/staff></a><a href=/hidden></a><a href=/header></a><a href=/none></a><a href=/down></a>` +
 			`<a href=/paid rel=nofollow></a><a href=/skip></a><a href=/s.png></a><a href=/r.pdf></a><a href=/admin/></a><a href="mailto:desk@example.org"></a>` +
 			`<a href="/list?page=2&utm_source=x"></a><a href="/a?sort=up"></a><a href="/calendar?day=1"></a>`,
 		"/a": "<p>A", "/new": "<p>New", "/header": "<p>Header", "/r.pdf": "%PDF-1.4", "/deep": "<p>Deep", "/deeper": "<p>Deeper", "/orphan": "<p>Orphan",
