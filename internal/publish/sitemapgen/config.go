@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dlclark/regexp2/v2"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/input"
@@ -189,7 +190,7 @@ func (c *Config) filter(e element) error {
 	if kind == "wildcard" {
 		expression = wildcard(expression)
 	}
-	pattern, err := regexp.Compile(expression)
+	pattern, err := regexp2.Compile(expression, regexp2.RE2)
 	c.Survey.Filters = append(c.Survey.Filters, survey.Filter{Pattern: pattern, Pass: action == "pass"})
 	return cmp.Or(kindErr, actionErr, err)
 }

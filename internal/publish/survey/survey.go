@@ -7,9 +7,10 @@ import (
 	"context"
 	"math"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dlclark/regexp2/v2"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/pattern"
@@ -45,10 +46,21 @@ type Options struct {
 	Verbatim bool
 }
 
-// A Filter passes or drops the addresses that match it.
+// A Filter is sitemap_gen.py's: it passes or drops the addresses that match it.
+// Its pattern was written for Python, whose look-arounds package regexp lacks.
 type Filter struct {
-	Pattern *regexp.Regexp
+	Pattern *regexp2.Regexp
 	Pass    bool
+}
+
+// drops reports whether the first filter that matches an address drops it.
+func drops(filters []Filter, address string) bool {
+	for _, f := range filters {
+		if matched, err := f.Pattern.MatchString(address); matched || err != nil {
+			return !f.Pass || err != nil
+		}
+	}
+	return false
 }
 
 // An Input is one source of addresses.
@@ -140,10 +152,10 @@ func (s *Survey) preferred(address string) string {
 
 // screen returns what the address alone says against listing it.
 func (s *Survey) screen(address string) Reason {
-	switch first := slices.IndexFunc(s.Filters, func(f Filter) bool { return f.Pattern.MatchString(address) }); {
+	switch {
 	case s.Own != nil && s.Own(address):
 		return ownFile
-	case first >= 0 && !s.Filters[first].Pass, !s.Patterns.Allow(address):
+	case drops(s.Filters, address), !s.Patterns.Allow(address):
 		return Filtered
 	case len(address) > maxAddress:
 		return TooLong
