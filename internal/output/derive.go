@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/check"
+	"github.com/sheaf-feeds/sheaf/internal/schema"
 	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
@@ -127,7 +129,7 @@ func (d *Doc) EntryTitle(e *feed.Entry) string {
 
 // NeedType returns the media type of an enclosure.
 func (d *Doc) NeedType(l *feed.Link) string {
-	if strings.Contains(l.Type, "/") {
+	if check.Accepts(schema.MediaType, &schema.Facets{}, l.Type) {
 		return l.Type
 	}
 	d.Derive("entries.enclosures.type", "what the file's name suggests")

@@ -106,9 +106,9 @@ func (d *Doc) add(enc Encoder, ev feed.Event) error {
 		if !d.Begun {
 			d.note(ev)
 		}
-		if enc.Entry(ev) {
+		if d.unheld = 0; enc.Entry(ev) {
 			d.Count++
-			d.tally(&d.ofEntries, entryFields(ev), d.ofEntries.held)
+			d.ofEntries.add(entryFields(ev) &^ (d.ofEntries.held &^ d.unheld))
 		}
 		if d.Seen++; len(d.Buf) < d.hold {
 			return nil
@@ -129,7 +129,7 @@ func (d *Doc) begin(enc Encoder) error {
 	held := d.Buf
 	d.Buf = held[len(held):]
 	enc.Begin()
-	d.tally(&d.ofHead, headFields(d.Head), d.ofHead.held)
+	d.ofHead.add(headFields(d.Head) &^ d.ofHead.held)
 	err := d.flush()
 	d.Buf, d.Begun, d.hold = held, true, chunk
 	return err

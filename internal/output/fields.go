@@ -109,7 +109,7 @@ func entryFields(e *feed.Entry) Fields {
 }
 
 func moduleFields(m *feed.Modules) Fields {
-	return DublinCore.when(m.DublinCore != nil) | Media.when(m.Media != nil) | ITunes.when(m.ITunes != nil) |
+	return DublinCore.when(m.DublinCore != nil && SaysMore(m.DublinCore)) | Media.when(m.Media != nil) | ITunes.when(m.ITunes != nil) |
 		Podcast.when(m.Podcast != nil) | Extensions.when(len(m.Extensions) > 0)
 }
 
@@ -120,4 +120,10 @@ func hasOtherLinks(links []feed.Link, link string) bool {
 		}
 	}
 	return false
+}
+
+// SaysMore reports whether dc has an element that fills no core field.
+func SaysMore(dc *feed.DublinCore) bool {
+	return len(dc.Publisher)+len(dc.Type)+len(dc.Format)+len(dc.Identifiers)+len(dc.Source)+len(dc.Relations)+len(dc.Coverage) > 0 ||
+		!dc.Created.IsZero()
 }

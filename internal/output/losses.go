@@ -12,6 +12,7 @@ const maxLosses = 200
 
 type losses struct {
 	ofHead, ofEntries fieldTally
+	unheld            Fields
 	listed            []feed.Loss
 	places            map[[2]string]int
 }
@@ -25,16 +26,14 @@ type fieldTally struct {
 // Holds says which fields the format has a place for. The others are reported as lost.
 func (l *losses) Holds(ofHead, ofEntries Fields) { l.ofHead.held, l.ofEntries.held = ofHead, ofEntries }
 
-func (*losses) tally(t *fieldTally, set, held Fields) {
-	for lost := set &^ held; lost != 0; lost &= lost - 1 {
+func (t *fieldTally) add(lost Fields) {
+	for ; lost != 0; lost &= lost - 1 {
 		t.counts[bits.TrailingZeros64(uint64(lost))]++
 	}
 }
 
-// Lose reports those of the fields that e has, where the format holds them only at times.
-func (l *losses) Lose(e *feed.Entry, fields Fields) {
-	l.tally(&l.ofEntries, entryFields(e)&fields, 0)
-}
+// Lose says that the format, which holds the fields at times, does not for the current entry.
+func (l *losses) Lose(fields Fields) { l.unheld |= fields }
 
 // Change reports that a field was altered or left out.
 func (l *losses) Change(field, message string) { l.count(feed.Loss{Field: field, Message: message}) }

@@ -20,7 +20,7 @@ func (d *Doc) Plain(field, html string) string {
 // decode references once more, as in an RSS title. Only text that this would
 // alter is escaped, since other readers show the escapes.
 func Shield(text string) string {
-	if strings.IndexByte(text, '<') < 0 && strings.IndexByte(text, '&') < 0 {
+	if strings.IndexByte(text, '<') < 0 && strings.IndexByte(text, ';') < 0 {
 		return text
 	}
 	// A control character is left out of XML, which may complete a tag.

@@ -1,6 +1,7 @@
 package xmlwrite
 
 import (
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -46,32 +47,53 @@ func (w *Writer) appendText(t schema.Type, text string) {
 // suitsCDATA reports whether text can stand in one CDATA section just as it is.
 // That keeps HTML readable, and is much faster than escaping it.
 func suitsCDATA(text string) bool {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	var all uint64
-	s := text
-	for ; len(s) >= 8; s = s[8:] {
-		x := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-		if all |= x; (x-ones*' ')&^x&tops != 0 && hasControl(s[:8]) {
-			return false
+	for s := text; s != ""; {
+		for len(s) >= 16 {
+			x, y := load(s), load(s[8:])
+			first, second := (x|controlsIn(x))&tops, (y|controlsIn(y))&tops
+			if first|second == 0 {
+				s = s[16:]
+				continue
+			}
+			if first == 0 {
+				s, first = s[8:], second
+			}
+			s = s[bits.TrailingZeros64(first)/8:]
+			break
+		}
+		for more := s != ""; more; more = s != "" && (s[0] >= utf8.RuneSelf || len(s) < 16) {
+			r, size := utf8.DecodeRuneInString(s)
+			if r < ' ' && r != '\n' && r != '\t' || r >= utf8.RuneError && (size == 1 || r == 0xFFFE || r == 0xFFFF) {
+				return false
+			}
+			s = s[size:]
 		}
 	}
-	if hasControl(s) || strings.Contains(text, "]]>") {
-		return false
-	}
-	if all&tops == 0 {
-		text = s
-	}
-	return utf8.ValidString(text) && !strings.Contains(text, "\uFFFE") && !strings.Contains(text, "\uFFFF")
+	return !strings.Contains(text, "]]>")
 }
 
-func hasControl(s string) bool {
-	for i := range len(s) {
-		if c := s[i]; c < ' ' && c != '\n' && c != '\t' {
-			return true
-		}
-	}
-	return false
+// Eight bytes are tested at once, as the bytes of a number. The top bit of each
+// is the answer for that byte.
+const ones, tops = 0x0101010101010101, 0x8080808080808080
+
+func load(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// controlsIn finds the bytes below a space, other than tab and line feed.
+func controlsIn(x uint64) uint64 {
+	low := x &^ tops
+	fromSpace, fromTab, pastLineFeed := low+ones*(0x80-' '), low+ones*(0x80-'\t'), low+ones*(0x80-'\n'-1)
+	return ^(fromSpace | x) & (^fromTab | pastLineFeed)
+}
+
+// mayBeSpecial reports whether any of eight bytes is special in some context. It
+// lets through none that is, and few that are not.
+func mayBeSpecial(x uint64) bool {
+	// Setting a bit makes one test serve for both < and >, and for all of "#&'.
+	return (x|(x-ones*' ')|(((x|ones*2)^(ones*'>'))-ones)|(((x|ones*5)^(ones*'\''))-ones))&tops != 0
 }
 
 // escape appends text so that it stays text. Characters that XML cannot hold are
@@ -79,13 +101,7 @@ func hasControl(s string) bool {
 func (w *Writer) escape(text string, in context) {
 	buf, done, lost := w.Buf, 0, false
 	for i := 0; i < len(text); {
-		for i+4 <= len(text) && (special[text[i]]|special[text[i+1]]|special[text[i+2]]|special[text[i+3]])&in == 0 {
-			i += 4
-		}
-		for i < len(text) && special[text[i]]&in == 0 {
-			i++
-		}
-		if i == len(text) {
+		if i = skipPlain(text, i, in); i == len(text) {
 			break
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
@@ -103,6 +119,24 @@ func (w *Writer) escape(text string, in context) {
 	if lost {
 		w.Change("text", "written without the characters that XML cannot hold")
 	}
+}
+
+// skipPlain returns the place of the first special byte from i on, or the text's length.
+func skipPlain(text string, i int, in context) int {
+	for i < len(text) {
+		for i+8 <= len(text) && !mayBeSpecial(load(text[i:])) {
+			i += 8
+		}
+		if n := len(text); i+8 > n && n >= 8 && !mayBeSpecial(load(text[n-8:])) {
+			return n
+		}
+		for end := min(i+8, len(text)); i < end; i++ {
+			if special[text[i]]&in != 0 {
+				return i
+			}
+		}
+	}
+	return i
 }
 
 func reference(r rune) string {

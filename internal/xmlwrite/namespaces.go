@@ -1,10 +1,12 @@
 package xmlwrite
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/output"
 )
 
 // MaxRoot bounds the bytes in the prolog and the root's tags.
@@ -45,11 +47,16 @@ func (n *namespaces) foreign(uri, wanted string) *binding {
 	if b != nil {
 		return b
 	}
-	if space := ns.Lookup(uri); space != ns.Unknown {
+	if ns.ByPrefix(wanted) != ns.Unknown || strings.HasPrefix(strings.ToLower(wanted), "xml") {
+		wanted = ""
+	}
+	mended := cmp.Or(FitAttr(Base, uri), output.URN(uri))
+	switch space := ns.Lookup(uri); {
+	case space != ns.Unknown:
 		b = n.known(space)
-	} else if ns.ByPrefix(wanted) != ns.Unknown || strings.HasPrefix(strings.ToLower(wanted), "xml") {
-		b = n.bind(uri, "")
-	} else {
+	case mended != uri:
+		b = n.foreign(mended, wanted)
+	default:
 		b = n.bind(uri, wanted)
 	}
 	n.byURI[uri] = b

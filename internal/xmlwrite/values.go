@@ -2,14 +2,11 @@ package xmlwrite
 
 import (
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/sheaf-feeds/sheaf/internal/check"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
 	"github.com/sheaf-feeds/sheaf/internal/output"
 	"github.com/sheaf-feeds/sheaf/internal/schema"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 // Leaf writes an element with text, unless the text is empty or is refused. It
@@ -26,7 +23,7 @@ func (w *Writer) Mend(kind *schema.Element, text string) string {
 	if text == "" {
 		return ""
 	}
-	fitted, note := fit(kind.Type, &kind.Facets, text)
+	fitted, note := output.Fit(kind.Type, &kind.Facets, text)
 	if note != "" {
 		w.Change(w.describe(kind), note)
 	}
@@ -40,9 +37,14 @@ func (w *Writer) LeafAsIs(kind *schema.Element, text string) {
 	w.endLeaf(kind)
 }
 
+// startLeaf is startTag and endTag, in few steps for the usual case.
 func (w *Writer) startLeaf(kind *schema.Element) {
-	w.startTag(kind)
-	w.endTag()
+	if kind.Space != w.home {
+		w.startTag(kind)
+		w.endTag()
+		return
+	}
+	w.Buf = append(append(append(w.childLine(), '<'), kind.Name...), '>')
 }
 
 func (w *Writer) endLeaf(kind *schema.Element) {
@@ -75,46 +77,15 @@ func (w *Writer) DateAttr(kind *schema.Attr, t time.Time) {
 
 // Fit returns text as an element of the kind may hold it, or "" if it cannot.
 func Fit(kind *schema.Element, text string) string {
-	fitted, _ := fit(kind.Type, &kind.Facets, text)
+	fitted, _ := output.Fit(kind.Type, &kind.Facets, text)
 	return fitted
 }
 
 // FitAttr is Fit for an attribute.
 func FitAttr(kind *schema.Attr, text string) string {
-	fitted, _ := fit(kind.Type, &kind.Facets, text)
+	fitted, _ := output.Fit(kind.Type, &kind.Facets, text)
 	return fitted
 }
 
 // Base is xml:base.
 var Base = &schema.Attr{Space: ns.XML, Name: "base", Type: schema.URL, Facets: schema.Is(schema.Relative | schema.Unicode)}
-
-// fit returns a value that suits a type, or "", and a note if it is not the text.
-func fit(t schema.Type, facets *schema.Facets, text string) (fitted, note string) {
-	isProse := t == schema.Text || t == schema.HTML || t == schema.Construct
-	if isProse && text != "" && facets.OneOf == nil && (facets.MaxLength == 0 || len(text) <= facets.MaxLength) ||
-		check.Accepts(t, facets, text) {
-		return text, ""
-	}
-	fitted, note = strings.TrimSpace(text), "spelt as the format requires"
-	switch {
-	case facets.OneOf != nil:
-		for _, word := range facets.OneOf {
-			if strings.EqualFold(word, fitted) {
-				fitted = word
-			}
-		}
-	case isProse && facets.MaxLength > 0:
-		fitted, note = output.Clip(fitted, facets.MaxLength), "shortened to "+strconv.Itoa(facets.MaxLength)+" characters"
-	case t == schema.URL:
-		fitted, note = uri.Encode(fitted), "percent-encoded"
-	case t == schema.Language:
-		fitted = strings.ReplaceAll(fitted, "_", "-")
-	}
-	switch {
-	case fitted != "" && check.Accepts(t, facets, fitted):
-		return fitted, note
-	case t == schema.URL && uri.Scheme(fitted) == "":
-		return "", output.Relative
-	}
-	return "", "left out: the format does not allow its value"
-}

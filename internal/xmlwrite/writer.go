@@ -24,6 +24,7 @@ type Writer struct {
 	// attrs and children name what the open elements that are checked have so far.
 	attrs    []*schema.Attr
 	children []*schema.Element
+	excerpt  []byte // what Pruned is checking
 	namespaces
 }
 
@@ -39,7 +40,7 @@ type frame struct {
 // New returns a Writer whose entries lie inside outer elements. The elements of
 // the space home are written without a prefix, in the namespace homeURI.
 func New(d *output.Doc, home ns.Space, homeURI string, outer int) *Writer {
-	const deepest = 16
+	const deepest = 32
 	return &Writer{Doc: d, Flat: deepest, outer: outer, namespaces: namespaces{home: home, homeURI: homeURI}}
 }
 
@@ -147,7 +148,7 @@ func (w *Writer) Attr(kind *schema.Attr, value string) {
 		return
 	}
 	f := &w.open[len(w.open)-1]
-	fitted, note := fit(kind.Type, &kind.Facets, value)
+	fitted, note := output.Fit(kind.Type, &kind.Facets, value)
 	if note != "" && (fitted != "" || !kind.Required || !f.checked) {
 		w.Change(w.describe(f.kind)+" "+kind.Name, note)
 	}
@@ -177,7 +178,7 @@ func (w *Writer) appendAttr(prefix, name, value string) {
 // Text gives the element just started its text.
 func (w *Writer) Text(text string) {
 	f := &w.open[len(w.open)-1]
-	fitted, note := fit(f.kind.Type, &f.kind.Facets, text)
+	fitted, note := output.Fit(f.kind.Type, &f.kind.Facets, text)
 	if note != "" {
 		w.Change(w.describe(f.kind), note)
 		f.faulty = fitted == ""
@@ -236,19 +237,31 @@ func (w *Writer) beginChild() {
 	}
 }
 
-func (w *Writer) startTag(kind *schema.Element) {
-	w.beginChild()
-	if depth := w.depth(); depth <= w.Flat {
-		w.newLine(depth)
+// childLine returns the buffer, made ready for the start tag of a child.
+func (w *Writer) childLine() []byte {
+	buf, n := w.Buf, len(w.open)
+	if w.inTag {
+		buf, w.inTag = append(buf, '>'), false
 	}
+	if n > 0 {
+		w.open[n-1].hasChildren = true
+	}
+	if depth := w.outer + n; depth <= w.Flat {
+		return appendLine(buf, depth)
+	}
+	return buf
+}
+
+func (w *Writer) startTag(kind *schema.Element) {
+	buf := append(w.childLine(), '<')
 	w.inTag = true
 	w.tag++
 	if kind.Space == w.home {
-		w.Buf = append(append(w.Buf, '<'), kind.Name...)
+		w.Buf = append(buf, kind.Name...)
 		return
 	}
 	b := w.known(kind.Space)
-	w.Buf = append(append(append(w.Buf, '<'), b.prefix...), kind.Name...)
+	w.Buf = append(append(buf, b.prefix...), kind.Name...)
 	w.declare(b)
 }
 
@@ -260,9 +273,12 @@ func (w *Writer) appendEnd(kind *schema.Element) {
 	w.Buf = append(append(buf, kind.Name...), '>')
 }
 
-func (w *Writer) newLine(depth int) {
-	const margin = "\n                                  "
-	w.Buf = append(w.Buf, margin[:min(1+2*depth, len(margin))]...)
+func (w *Writer) newLine(depth int) { w.Buf = appendLine(w.Buf, depth) }
+
+func appendLine(buf []byte, depth int) []byte {
+	// Copying a fixed length needs no call; the surplus is cut off again.
+	const margin = "\n               "
+	return append(buf, margin...)[:len(buf)+min(1+2*depth, len(margin))]
 }
 
 // describe returns an element's name for a message.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/check"
 	"github.com/sheaf-feeds/sheaf/internal/format/module"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
 	"github.com/sheaf-feeds/sheaf/internal/output"
@@ -37,7 +38,11 @@ func NewEncoder(d *output.Doc) output.Encoder {
 		d.Holds(ofHead, ofEntries)
 	}
 	w := xmlwrite.New(d, ns.Atom, space.URI(), 1)
-	return &encoder{Writer: Writer{Writer: w, old: old}, modules: module.NewWriter(w)}
+	return &encoder{Writer: Writer{Writer: w, old: old}, modules: module.NewWriter(w, moduleRules)}
+}
+
+func moduleRules(c *check.Checker) {
+	c.Modules, c.Special = module.Vocabularies(), func(kind *schema.Element) { CheckElement(c, kind) }
 }
 
 func (w *encoder) Begin() {

@@ -44,9 +44,10 @@ func (w Writer) Links(links []feed.Link) (hasAlternate bool) {
 	return hasAlternate
 }
 
+// typeOf returns a link's media type. Atom 0.3 requires one.
 func (w Writer) typeOf(l *feed.Link) string {
 	switch {
-	case !w.old || l.Type != "":
+	case !w.old || xmlwrite.FitAttr(linkType, l.Type) != "":
 		return l.Type
 	case l.Rel == feed.RelEnclosure:
 		return w.NeedType(l)
@@ -54,11 +55,24 @@ func (w Writer) typeOf(l *feed.Link) string {
 	return "text/html"
 }
 
+// isRelation reports whether text is one word, or an IRI (RFC 4287, section 4.2.7.2).
+func isRelation(text string) bool {
+	if strings.ContainsAny(text, ":/?#") {
+		return isID(text)
+	}
+	return text == feed.RelAlternate || xmlwrite.FitAttr(href, text) == text
+}
+
 // Link writes one link, and reports whether it could.
 func (w Writer) Link(l *feed.Link) bool {
 	before := len(w.Buf)
 	w.Start(link)
-	w.Attr(rel, l.Rel)
+	if isRelation(l.Rel) {
+		w.AttrAsIs(rel, l.Rel)
+	} else {
+		w.Change("links.rel", "written as related: a relation is one word or a URI")
+		w.AttrAsIs(rel, feed.RelRelated)
+	}
 	w.Attr(href, l.Href)
 	w.Attr(linkType, w.typeOf(l))
 	w.Attr(linkTitle, l.Title)
@@ -73,7 +87,14 @@ func (w Writer) Link(l *feed.Link) bool {
 }
 
 // Authors writes people as authors, and reports whether there were any.
-func (w Writer) Authors(people []feed.Person) bool { return w.people(author, people) }
+func (w Writer) Authors(people []feed.Person) bool {
+	if w.old && len(people) > 1 {
+		w.Change("authors", "written as contributors, but for the first: the format holds one")
+		defer w.Contributors(people[1:])
+		people = people[:1]
+	}
+	return w.people(author, people)
+}
 
 // Contributors writes people as contributors.
 func (w Writer) Contributors(people []feed.Person) { w.people(contributor, people) }

@@ -10,6 +10,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/jsonscan"
 	"github.com/sheaf-feeds/sheaf/internal/schema"
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 // A shape is what a key may hold.
@@ -24,12 +25,15 @@ type shape struct {
 	oneOf []string
 }
 
+// The specification does not ask for absolute addresses, though readers expect them.
+var reference = schema.Is(schema.Unicode | schema.Relative)
+
 var feedShape = sync.OnceValue(func() *shape {
 	typed := func(key string, t schema.Type, traits schema.Traits) shape {
 		return shape{key: key, kind: jsonscan.String, value: check.Is(t, traits)}
 	}
 	text := func(key string) shape { return typed(key, schema.Text, 0) }
-	url := func(key string) shape { return typed(key, schema.URL, schema.Unicode) }
+	url := func(key string) shape { return typed(key, schema.URL, reference.Traits) }
 	date := func(key string) shape { return typed(key, schema.RFC3339Date, schema.Past) }
 	number := func(key string) shape {
 		return shape{key: key, kind: jsonscan.Number, value: check.Is(schema.Decimal, 0)}
@@ -115,6 +119,9 @@ func (p *checker) checkValue(s *shape) {
 	case kind != jsonscan.Bool:
 		here := func() check.Spot { return check.Spot{Position: p.Position(), Element: s.key} }
 		if text := p.Text(); !p.Cut && p.log.Value(here, `"`+s.key+`"`, s.value, text) {
+			if s.value.Type == schema.URL && uri.Scheme(text) == "" {
+				p.report(s.key, feed.PoorlySupported, "%q is %.80q, which is relative", s.key, text).Hint("Write the whole address.")
+			}
 			p.checkMeaning(s.key, text)
 		}
 	}

@@ -10,11 +10,13 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/output"
+	"github.com/sheaf-feeds/sheaf/internal/schema"
 )
 
 type encoder struct {
 	printer
-	old bool // version 1
+	old    bool // version 1
+	people []feed.Person
 }
 
 // NewEncoder returns the encoder of JSON Feed 1.1 or 1.
@@ -41,16 +43,16 @@ func (w *encoder) Begin() {
 	rest = w.takeLink(keyFeedURL, feed.RelSelf, rest)
 	rest = w.takeLink(keyNextURL, cmp.Or(has(rest, feed.RelNext), feed.RelPrevArchive), rest)
 	if h.Image != nil {
-		w.text(keyIcon, h.Image.URL)
+		w.url(keyIcon, h.Image.URL)
 	}
-	w.text(keyFavicon, h.Icon)
+	w.url(keyFavicon, h.Icon)
 	w.writeCommon(h.Language, h.Authors, &h.Modules)
 	if h.Expired {
 		w.raw(keyExpired, "true")
 	}
 	rest = w.takeAll(keyHubs, feed.RelHub, rest, func(l *feed.Link) {
 		w.text(keyType, "WebSub")
-		w.text(keyURL, l.Href)
+		w.url(keyURL, l.Href)
 	})
 	if len(rest) > 0 {
 		w.Change("links", output.NoPlace)
@@ -70,7 +72,7 @@ func has(links []feed.Link, rel string) string {
 func (w *encoder) Entry(e *feed.Entry) bool {
 	w.next()
 	w.open('{')
-	w.text(keyID, w.NeedID(e, func(string) bool { return true }))
+	w.text(keyID, w.NeedID(e, func(id string) bool { return strings.TrimSpace(id) != "" }))
 	rest := w.takeLink(keyURL, feed.RelAlternate, w.EntryLinks(e))
 	rest = w.takeLink(keyExternalURL, feed.RelRelated, rest)
 	w.text(keyTitle, w.EntryTitle(e))
@@ -79,7 +81,7 @@ func (w *encoder) Entry(e *feed.Entry) bool {
 	if e.Content != "" {
 		w.text(keySummary, w.Plain("entries.summary", e.Summary))
 	}
-	w.text(keyImage, e.Image)
+	w.url(keyImage, e.Image)
 	w.date(keyDatePublished, e.Published)
 	w.date(keyDateModified, e.Updated)
 	if len(e.Categories) > 0 {
@@ -114,7 +116,7 @@ func (w *encoder) writeAttachments(e *feed.Entry, links []feed.Link) (rest []fee
 		}
 	}
 	return w.takeAll(keyAttachments, feed.RelEnclosure, links, func(l *feed.Link) {
-		w.text(keyURL, l.Href)
+		w.url(keyURL, l.Href)
 		w.text(keyMimeType, w.NeedType(l))
 		w.text(keyTitle, l.Title)
 		if l.Length > 0 {
@@ -133,19 +135,20 @@ func (w *encoder) takeLink(key, rel string, links []feed.Link) []feed.Link {
 	if i < 0 {
 		return links
 	}
-	w.text(key, links[i].Href)
+	w.url(key, links[i].Href)
 	return slices.Delete(links, i, i+1)
 }
 
 // takeAll writes the links with the relation as a list of objects, and returns the others.
 func (w *encoder) takeAll(key, rel string, links []feed.Link, fill func(*feed.Link)) []feed.Link {
+	links = slices.DeleteFunc(links, func(l feed.Link) bool { return l.Rel == rel && w.mend(key, schema.URL, l.Href) == "" })
 	if has(links, rel) == "" {
 		return links
 	}
 	w.key(key)
 	w.open('[')
 	for i := range links {
-		if l := &links[i]; l.Rel == rel && l.Href != "" {
+		if l := &links[i]; l.Rel == rel {
 			w.next()
 			w.open('{')
 			fill(l)
@@ -159,8 +162,9 @@ func (w *encoder) takeAll(key, rel string, links []feed.Link, fill func(*feed.Li
 // writeCommon writes the members that a feed and an item both have.
 func (w *encoder) writeCommon(language string, authors []feed.Person, m *feed.Modules) {
 	if !w.old {
-		w.text(keyLanguage, strings.ReplaceAll(language, "_", "-"))
+		w.text(keyLanguage, w.mend(keyLanguage, schema.Language, language))
 	}
+	authors = w.nameable(authors)
 	switch {
 	case len(authors) == 0:
 	case w.old:
@@ -188,12 +192,36 @@ func (w *encoder) writeCommon(language string, authors []feed.Person, m *feed.Mo
 	}
 }
 
+// nameable returns the people who have a name or an address, in a form that suits.
+func (w *encoder) nameable(people []feed.Person) []feed.Person {
+	w.people = w.people[:0]
+	for _, p := range people {
+		if p.URL == "" && p.Email != "" {
+			p.URL = "mailto:" + p.Email
+		}
+		if p.URL = w.mend("authors.url", schema.URL, p.URL); p.Name != "" || p.URL != "" {
+			w.people = append(w.people, p)
+		}
+	}
+	return w.people
+}
+
 func (w *encoder) writeAuthor(p feed.Person) {
 	w.open('{')
 	w.text(keyName, p.Name)
-	if p.URL == "" && p.Email != "" {
-		p.URL = "mailto:" + p.Email
-	}
 	w.text(keyURL, p.URL)
 	w.close('}')
+}
+
+func (w *encoder) url(key, address string) { w.text(key, w.mend(key, schema.URL, address)) }
+
+func (w *encoder) mend(field string, t schema.Type, text string) string {
+	if text == "" {
+		return ""
+	}
+	fitted, note := output.Fit(t, &reference, text)
+	if note != "" {
+		w.Change(field, note)
+	}
+	return fitted
 }

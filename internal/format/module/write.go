@@ -9,6 +9,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/output"
+	"github.com/sheaf-feeds/sheaf/internal/schema"
 	"github.com/sheaf-feeds/sheaf/internal/xmlwrite"
 )
 
@@ -20,11 +21,12 @@ import (
 type Writer struct {
 	DC feed.DublinCore
 
-	w *xmlwrite.Writer
+	w     *xmlwrite.Writer
+	rules xmlwrite.Rules
 }
 
-// NewWriter returns a Writer onto w.
-func NewWriter(w *xmlwrite.Writer) *Writer { return &Writer{w: w} }
+// NewWriter returns a Writer onto w, which leaves out what breaks the format's rules.
+func NewWriter(w *xmlwrite.Writer, rules xmlwrite.Rules) *Writer { return &Writer{w: w, rules: rules} }
 
 // PrepareHead sets DC for a head.
 func (m *Writer) PrepareHead(h *feed.Head) {
@@ -84,19 +86,25 @@ func (m *Writer) AddSubjects(categories []feed.Category) {
 
 // WriteHead writes DC, and h's other modules.
 func (m *Writer) WriteHead(h *feed.Head) {
-	syndication.WriteChildren(m.w, h.Schedule)
-	if h.Complete {
-		m.w.LeafAsIs(complete, "")
-	}
-	if h.Archive {
-		m.w.LeafAsIs(archive, "")
-	}
-	m.write(&h.Modules)
+	m.w.Pruned(m.rules, schema.InHead, func() {
+		syndication.WriteChildren(m.w, h.Schedule)
+		if h.Complete {
+			m.w.LeafAsIs(complete, "")
+		}
+		if h.Archive {
+			m.w.LeafAsIs(archive, "")
+		}
+		m.write(&h.Modules)
+	})
 }
 
 // WriteEntry writes DC, e's other modules, and its image unless they give it.
 func (m *Writer) WriteEntry(e *feed.Entry) {
-	m.write(&e.Modules)
+	if e.ITunes == nil && e.Podcast == nil && e.Media == nil && len(e.Extensions) == 0 {
+		m.write(&e.Modules) // Dublin Core's table says all its rules
+	} else {
+		m.w.Pruned(m.rules, schema.InEntry, func() { m.write(&e.Modules) })
+	}
 	if e.Image != "" && e.Image != impliedImage(e) {
 		mediaThumbnail.Write(m.w, &feed.MediaThumbnail{URL: e.Image})
 	}
@@ -119,17 +127,53 @@ func GivesImage(h *feed.Head) bool {
 }
 
 func (m *Writer) write(all *feed.Modules) {
-	dublinCore.WriteChildren(m.w, &m.DC)
+	if !isEmpty(&m.DC) {
+		dublinCore.WriteChildren(m.w, &m.DC)
+	}
 	if all.ITunes != nil {
 		it := *all.ITunes
 		it.Explicit = modernExplicit(it.Explicit)
 		iTunes.WriteChildren(m.w, &it)
 	}
 	podcast.WriteChildren(m.w, all.Podcast)
-	media.WriteChildren(m.w, all.Media)
+	if all.Media != nil {
+		m.writeMedia(all.Media)
+	}
 	for i := range all.Extensions {
 		m.w.Element(&all.Extensions[i])
 	}
+}
+
+// writeMedia unwraps the groups of fewer than two files, which Media RSS forbids
+// and YouTube writes.
+func (m *Writer) writeMedia(all *feed.Media) {
+	loose := *all
+	loose.Groups = nil
+	media.WriteChildren(lowerRoles{m.w}, &loose)
+	for i := range all.Groups {
+		if group := &all.Groups[i]; len(group.Contents) > 1 {
+			mediaGroup.Write(lowerRoles{m.w}, group)
+		} else {
+			m.w.Change("<media:group>", "written without the wrapper: a group needs two files")
+			mediaGroup.WriteChildren(lowerRoles{m.w}, group)
+		}
+	}
+}
+
+// lowerRoles writes the role of a credit in small letters, as Media RSS requires.
+type lowerRoles struct{ *xmlwrite.Writer }
+
+func (w lowerRoles) Attr(kind *schema.Attr, value string) {
+	if kind.Name == "role" {
+		value = strings.ToLower(value)
+	}
+	w.Writer.Attr(kind, value)
+}
+
+// isEmpty spares most entries a walk through the table of Dublin Core.
+func isEmpty(dc *feed.DublinCore) bool {
+	return len(dc.Title)+len(dc.Creators)+len(dc.Subjects)+len(dc.Description)+len(dc.Contributors)+len(dc.Language)+len(dc.Rights) == 0 &&
+		dc.Date.IsZero() && dc.Issued.IsZero() && dc.Modified.IsZero() && !output.SaysMore(dc)
 }
 
 // modernExplicit respells the values that Apple no longer takes.

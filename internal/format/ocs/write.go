@@ -3,6 +3,7 @@ package ocs
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -15,11 +16,11 @@ import (
 
 type encoder struct {
 	*xmlwrite.Writer
-	// sites are the addresses of the channels so far. The last is still open,
-	// with the given title and number of editions.
-	sites    []string
-	title    string
-	editions int
+	// abouts are the identities of the channels so far. The last is still open,
+	// with the given site, title and number of editions.
+	abouts      []string
+	site, title string
+	editions    int
 }
 
 // NewEncoder returns the encoder of OCS 0.5. Entries in a row that share a site
@@ -39,8 +40,8 @@ func (w *encoder) Begin() {
 		w.describe(w.NeedTitle(), h.Description, h.Authors)
 		w.Open(channels)
 		w.Open(bag)
-		for _, site := range w.sites {
-			w.writePointer(member, site)
+		for _, id := range w.abouts {
+			w.writePointer(member, id)
 		}
 		w.end(3)
 	})
@@ -64,8 +65,8 @@ func (w *encoder) Entry(e *feed.Entry) bool {
 	if e.Link == "" {
 		w.Derive("entries.link", "the feed's address")
 	}
-	if w.editions == 0 || w.editions == maxEditions || address == "" || site != w.sites[len(w.sites)-1] || e.Title != w.title {
-		w.startChannel(e, site)
+	if w.editions == 0 || w.editions == maxEditions || address == "" || site != w.site || e.Title != w.title {
+		w.startChannel(e, site, address)
 	}
 	if address == "" {
 		w.end(1)
@@ -75,13 +76,19 @@ func (w *encoder) Entry(e *feed.Entry) bool {
 	return true
 }
 
-func (w *encoder) startChannel(e *feed.Entry, site string) {
+func (w *encoder) startChannel(e *feed.Entry, site, address string) {
 	if w.editions > 0 {
 		w.end(3)
 	}
-	w.sites, w.title, w.editions = append(w.sites, site), e.Title, 0
+	id := site
+	if n := w.Uses(site); n > 0 { // in RDF the two channels would be one
+		w.Change("entries.link", "written with a fragment of its own: an earlier channel has the same")
+		page, _, _ := strings.Cut(site, "#")
+		id = page + "#" + strings.TrimPrefix(output.URN(site, address, strconv.Itoa(n)), "urn:uuid:")[:13]
+	}
+	w.abouts, w.site, w.title, w.editions = append(w.abouts, id), site, e.Title, 0
 	w.Open(channel)
-	w.AttrAsIs(about, site)
+	w.AttrAsIs(about, id)
 	w.describe(e.Title, e.Summary, e.Authors)
 	for _, c := range e.Categories {
 		w.Leaf(subject, c.Term)

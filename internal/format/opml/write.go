@@ -1,7 +1,6 @@
 package opml
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -29,6 +28,9 @@ func NewEncoder(d *output.Doc) output.Encoder {
 
 func (w *encoder) Begin() {
 	h := w.Head
+	if w.Count == 0 {
+		w.Change("entries", output.NoEntries)
+	}
 	w.Root("", root, nil, func() {
 		w.AttrAsIs(version, "2.0")
 		w.Open(head)
@@ -106,8 +108,12 @@ func (w *encoder) writeOutline(e *feed.Entry) {
 	switch {
 	case e.Feed != "":
 		w.AttrAsIs(outlineType, typeFeed)
-		// Never left out: a list must not lose a subscription.
-		w.AttrAsIs(xmlURL, cmp.Or(xmlwrite.FitAttr(xmlURL, e.Feed), e.Feed))
+		if xmlwrite.FitAttr(xmlURL, e.Feed) != "" {
+			w.Attr(xmlURL, e.Feed)
+		} else { // a list must not lose a subscription, which its reader may yet understand
+			w.Change("entries.feed", "written as it is, though that is no absolute address")
+			w.AttrAsIs(xmlURL, e.Feed)
+		}
 		w.Attr(htmlURL, e.Link)
 	case xmlwrite.FitAttr(url, e.Link) != "":
 		w.AttrAsIs(outlineType, typeLink)
@@ -121,7 +127,8 @@ func (w *encoder) writeOutline(e *feed.Entry) {
 	w.writeCategories(e)
 	if e.Listing != nil {
 		w.Attrs(slices.DeleteFunc(slices.Clone(e.Listing.Attrs), func(a feed.Attr) bool {
-			return a.Space == "" && isModelled([]byte(a.Name))
+			isFlag := a.Name == "isComment" || a.Name == "isBreakpoint"
+			return a.Space == "" && (isModelled([]byte(a.Name)) || isFlag && a.Value != "true")
 		}))
 	}
 	w.Writer.End()

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/check"
 	"github.com/sheaf-feeds/sheaf/internal/format/atom"
 	"github.com/sheaf-feeds/sheaf/internal/format/module"
 	"github.com/sheaf-feeds/sheaf/internal/markup"
@@ -25,6 +26,11 @@ type encoder struct {
 	modules *module.Writer
 	// abouts are the items' identities, for the table of contents of RSS 1.0.
 	abouts []string
+	// contact is the last person written, with the line that stands for them, if any can.
+	contact struct {
+		feed.Person
+		line string
+	}
 }
 
 // NewEncoder returns the encoder of any version of RSS.
@@ -37,11 +43,21 @@ func NewEncoder(d *output.Doc) output.Encoder {
 		d.HoldAll()
 	}
 	w := xmlwrite.New(d, ns.None, v.rdf.URI(), outer)
-	return &encoder{Writer: w, dialect: v, atom: atom.Writer{Writer: w}, modules: module.NewWriter(w)}
+	return &encoder{Writer: w, dialect: v, atom: atom.Writer{Writer: w}, modules: module.NewWriter(w, moduleRules(d.Format))}
+}
+
+func moduleRules(format feed.Format) xmlwrite.Rules {
+	return func(c *check.Checker) {
+		p := &checker{Checker: c, format: format}
+		if c.Modules, c.Special = modules(), p.checkExtension; format == feed.RSS10 {
+			c.Adopt(ns.RSS10.URI(), ns.None)
+			c.Special, c.Nested = p.checkRDFElement, p.checkNode
+		}
+	}
 }
 
 func (w *encoder) Begin() {
-	if w.Count == 0 && w.rdf != ns.None {
+	if w.Count == 0 && w.Format == feed.RSS090 {
 		w.Change("entries", output.NoEntries)
 	}
 	if w.rdf != ns.None {
@@ -121,9 +137,9 @@ func (w *encoder) writeBorrowed() {
 	w.atom.Links(withoutPage(w.HeadLinks()))
 	if w.rdf == ns.None {
 		w.atom.ID(h.ID)
+		w.atom.Tombstones(h.Tombstones)
 	}
 	w.atom.Icon(h.Icon)
-	w.atom.Tombstones(h.Tombstones)
 	w.modules.DC.Contributors = module.AppendPeople(w.modules.DC.Contributors, h.Contributors)
 }
 
@@ -193,7 +209,7 @@ func (w *encoder) writeTextInput() {
 	}
 	w.Leaf(title, w.short("text_input.title", in.Title, w.limits.title))
 	w.Leaf(description, w.short("text_input.description", in.Description, w.limits.prompt))
-	if w.limits.name == 0 || len(in.Name) <= w.limits.name {
+	if isFieldName(in.Name) && (w.limits.name == 0 || len(in.Name) <= w.limits.name) {
 		w.Leaf(name, in.Name)
 	}
 	w.Leaf(link, w.address(link, in.Link))
@@ -223,11 +239,16 @@ func (w *encoder) writeAuthors(field string, kind *schema.Element, people []feed
 }
 
 func (w *encoder) writeContact(kind *schema.Element, p feed.Person) bool {
-	if p.Email == "" {
-		return false
+	if p != w.contact.Person { // most feeds repeat one
+		w.contact.Person, w.contact.line = p, ""
+		if line := module.JoinPerson(p); p.Email != "" && (w.limits.label == 0 || len(line) <= w.limits.label) {
+			w.contact.line = xmlwrite.Fit(kind, line)
+		}
 	}
-	line := xmlwrite.Fit(kind, module.JoinPerson(p))
-	return (w.limits.label == 0 || len(line) <= w.limits.label) && w.Leaf(kind, line)
+	if w.contact.line != "" {
+		w.LeafAsIs(kind, w.contact.line)
+	}
+	return w.contact.line != ""
 }
 
 func (w *encoder) writeCategories(categories []feed.Category) {

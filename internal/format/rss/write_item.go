@@ -137,7 +137,7 @@ func (w *encoder) writeEnclosures(links []feed.Link) []feed.Link {
 		w.Start(enclosure)
 		w.Attr(urlAttr, l.Href)
 		w.AttrAsIs(length, strconv.FormatInt(max(l.Length, 0), 10))
-		w.Attr(mediaType, cmp.Or(xmlwrite.FitAttr(mediaType, w.NeedType(&l)), "application/octet-stream"))
+		w.Attr(mediaType, w.NeedType(&l))
 		w.Writer.End()
 		return true
 	})

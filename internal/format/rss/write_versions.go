@@ -38,7 +38,7 @@ func dialectOf(format feed.Format) dialect {
 		head092 = head091 | output.Cloud
 		// What modules and Atom's elements add.
 		headMore = output.ID | output.Self | output.Icon | output.Links | output.Contributors | output.Categories |
-			output.Schedule | output.Complete | output.Archive | output.Tombstones | output.Modules
+			output.Schedule | output.Complete | output.Archive | output.Modules
 
 		item090  = output.Title | output.Link
 		item091  = item090 | output.Summary | output.Content
@@ -73,5 +73,5 @@ func dialectOf(format feed.Format) dialect {
 			ofItems: item094&^(output.Source|output.Comments) | itemMore, rdf: ns.RSS10, textInput: &lowercase, needsBoth: true,
 		}
 	}
-	return dialect{ofHead: head092 | headMore | output.TTL | output.Generator, ofItems: item094 | itemMore, textInput: textInput}
+	return dialect{ofHead: head092 | headMore | output.TTL | output.Generator | output.Tombstones, ofItems: item094 | itemMore, textInput: textInput}
 }

@@ -270,14 +270,14 @@ func (p *reader) readThesaurus() {
 func (p *reader) appendLabels(labels feed.Labels, parent *schema.Element) feed.Labels {
 	size := 0
 	for _, l := range labels {
-		size += len(l.Language) + len(l.Text)
+		size += sizeOf(l)
 	}
 	for kind := range p.Children(parent) {
 		if kind != lib {
 			continue
 		}
 		l := feed.Label{Language: p.Attr(xmlread.Lang), Text: p.Literal()}
-		if size += len(l.Language) + len(l.Text); size > maxRepeated {
+		if size += sizeOf(l); size > maxRepeated {
 			p.Report(feed.BadValue, "the labels of one name are over %d bytes long; this one is left out", maxRepeated)
 		} else if l.Text != "" {
 			labels = append(labels, l)
@@ -285,6 +285,8 @@ func (p *reader) appendLabels(labels feed.Labels, parent *schema.Element) feed.L
 	}
 	return labels
 }
+
+func sizeOf(l feed.Label) int { return len(`<lib xml:lang=""></lib>`) + len(l.Language) + len(l.Text) }
 
 func (p *reader) appendTexts(texts []string, parent *schema.Element) []string {
 	for kind := range p.Children(parent) {

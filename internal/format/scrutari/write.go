@@ -97,7 +97,7 @@ func (w *encoder) Begin() {
 }
 
 func (w *encoder) need(field, value, standIn string) string {
-	if value == "" {
+	if value = strings.TrimSpace(value); value == "" {
 		w.Derive(field, standIn)
 	}
 	return cmp.Or(value, standIn)

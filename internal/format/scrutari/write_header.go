@@ -9,8 +9,8 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/xmlwrite"
 )
 
-// DataName is the usual name of a data file.
-const DataName = "scrutari-data.xml"
+// usualName is that of a data file.
+const usualName = "scrutari-data.xml"
 
 type headerEncoder struct{ *xmlwrite.Writer }
 
@@ -35,23 +35,16 @@ func (w headerEncoder) Begin() {
 	}
 	w.Root("", root, nil, func() {
 		w.LeafAsIs(date, w.NeedUpdated().UTC().Format(time.DateOnly))
-		if len(pieces) == 0 {
-			pieces = []feed.Piece{{URL: w.needData()}}
-		}
+		found := false
 		for _, p := range pieces {
-			if p.URL != "" {
-				w.LeafAsIs(address, p.URL)
-			} else {
+			if p.URL == "" {
 				w.LeafAsIs(fragment, p.Text)
 			}
+			found = w.Leaf(address, p.URL) || found
+		}
+		if !found && !w.Leaf(address, feed.FirstLink(w.Head.Links, feed.RelData)) {
+			w.Derive("links.data", usualName)
+			w.LeafAsIs(address, usualName)
 		}
 	})
-}
-
-func (w headerEncoder) needData() string {
-	if url := feed.FirstLink(w.Head.Links, feed.RelData); url != "" {
-		return url
-	}
-	w.Derive("links.data", DataName)
-	return DataName
 }

@@ -1,16 +1,17 @@
 package sitemap
 
 import (
-	"bytes"
 	"strconv"
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/date"
 	"github.com/sheaf-feeds/sheaf/internal/format/module"
 	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
 	"github.com/sheaf-feeds/sheaf/internal/schema"
 	"github.com/sheaf-feeds/sheaf/internal/stream"
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 	"github.com/sheaf-feeds/sheaf/internal/xmlread"
 )
 
@@ -32,10 +33,13 @@ func Read(r *xmlread.Reader, out *stream.Stream) {
 }
 
 func readSet(r *xmlread.Reader, out *stream.Stream) {
+	unprefixed := len(r.Name.Prefix()) == 0
 	for kind := range r.Children(anyRoot) {
 		switch kind {
 		case url, sitemap:
-			readURL(r, out)
+			if readURL(r, out); unprefixed {
+				readPlainURLs(r, out, kind)
+			}
 		case urlset, index:
 			readSet(r, out)
 		default:
@@ -80,28 +84,68 @@ func readURL(r *xmlread.Reader, out *stream.Stream) {
 	}
 }
 
+// readPlainURLs reads on as long as the elements are faultless and have nothing
+// but the protocol's four children, in order. It does what readURL would, in half
+// the time, and leaves the first other element to it.
+func readPlainURLs(r *xmlread.Reader, out *stream.Stream, kind *schema.Element) {
+	for {
+		g := r.Glance()
+		if !g.Start(kind.Name) {
+			return
+		}
+		address, changed, frequency, weight := g.Leaf(loc.Name), g.Leaf(lastmod.Name), g.Leaf(changefreq.Name), g.Leaf(priority.Name)
+		if !g.End(kind.Name) || len(address) == 0 {
+			return
+		}
+		e := &feed.Entry{Link: uri.Resolve(r.Base(), r.String(address)), ChangeFreq: parseFrequency(frequency), Priority: parsePriority(weight)}
+		if len(changed) > 0 {
+			e.Updated, _ = date.Parse(r.String(changed)) // zero after an error
+		}
+		if e.Updated.IsZero() != (len(changed) == 0) || len(e.ChangeFreq) != len(frequency) || e.Priority == nil && len(weight) > 0 {
+			return
+		}
+		r.Pass(&g)
+		out.Entry(e)
+	}
+}
+
 func readFrequency(r *xmlread.Reader) string {
 	text := r.Bytes()
-	if len(text) == 0 {
-		return ""
+	frequency := parseFrequency(text)
+	if len(frequency) != len(text) {
+		r.BadValue(string(text), "one of "+strings.Join(frequencies[:], ", "))
 	}
+	return frequency
+}
+
+func parseFrequency(text []byte) string {
 	for _, frequency := range frequencies {
 		if schema.SameName(text, frequency) {
 			return frequency
 		}
 	}
-	r.BadValue(string(text), "one of "+strings.Join(frequencies[:], ", "))
 	return ""
 }
 
 func readPriority(r *xmlread.Reader) *float64 {
 	text := r.Bytes()
-	if len(text) == 0 {
-		return nil
-	}
-	p, err := strconv.ParseFloat(string(bytes.Replace(text, []byte(","), []byte("."), 1)), 64)
-	if err != nil || !(0 <= p && p <= 1) {
+	p := parsePriority(text)
+	if p == nil && len(text) > 0 {
 		r.BadValue(string(text), "a number from 0 to 1")
+	}
+	return p
+}
+
+// parsePriority forgives a decimal comma.
+func parsePriority(text []byte) *float64 {
+	switch {
+	case len(text) == 0:
+		return nil
+	case len(text) == len("0.5") && text[0] == '0' && text[1] == '.' && text[2]-'0' <= 9:
+		return new(float64(text[2]-'0') / 10)
+	}
+	p, err := strconv.ParseFloat(strings.Replace(string(text), ",", ".", 1), 64)
+	if err != nil || !(0 <= p && p <= 1) {
 		return nil
 	}
 	return &p

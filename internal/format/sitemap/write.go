@@ -1,14 +1,15 @@
 package sitemap
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/check"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
 	"github.com/sheaf-feeds/sheaf/internal/output"
+	"github.com/sheaf-feeds/sheaf/internal/schema"
 	"github.com/sheaf-feeds/sheaf/internal/uri"
 	"github.com/sheaf-feeds/sheaf/internal/xmlwrite"
 )
@@ -19,6 +20,7 @@ const maxBytes084 = 10 << 20
 type encoder struct {
 	*xmlwrite.Writer
 	maxBytes int64
+	articles int
 }
 
 // NewEncoder returns the encoder of any kind of sitemap.
@@ -97,15 +99,17 @@ func (w *encoder) Entry(e *feed.Entry) bool {
 // address returns a link as a sitemap holds it, or "" if it cannot.
 func (w *encoder) address(link string) string {
 	const shortest, longest = 12, 2048
-	if uri.Scheme(strings.TrimSpace(link)) == "" && link != "" {
+	switch fitted := xmlwrite.Fit(loc, link); {
+	case fitted == "" && link != "" && uri.Scheme(link) == "":
 		w.Change("entries", output.Relative)
-		return ""
-	}
-	if link = w.Mend(loc, link); !uri.IsWeb(link) || len(link) < shortest || len(link) > longest {
+	case len(fitted) < shortest || len(fitted) > longest || !strings.HasPrefix(fitted, "https://") && !uri.IsWeb(fitted):
 		w.Change("entries", "left out: a sitemap needs an http or https link of 12 to 2048 characters")
-		return ""
+	case fitted != link:
+		return w.Mend(loc, link)
+	default:
+		return link
 	}
-	return link
+	return ""
 }
 
 func (w *encoder) writeURL(e *feed.Entry, address string) {
@@ -113,7 +117,7 @@ func (w *encoder) writeURL(e *feed.Entry, address string) {
 	w.LeafAsIs(loc, address)
 	if e.Page == nil {
 		w.Date(lastmod, output.LastChange(e))
-		w.Lose(e, fromPage)
+		w.Lose(fromPage)
 	} else {
 		w.Date(lastmod, e.Updated)
 	}
@@ -125,20 +129,52 @@ func (w *encoder) writeURL(e *feed.Entry, address string) {
 	if e.Priority != nil {
 		w.writePriority(*e.Priority)
 	}
-	extensions.WriteChildren(w.Writer, e.Page)
+	if e.Page != nil {
+		w.writePage(e.Page)
+	}
 	if len(e.Links)+len(e.Extensions) > 0 {
 		w.writeOthers(e)
 	}
 	w.Writer.End()
 }
 
+// writePage writes as much of the extensions as Google's limits allow.
+func (w *encoder) writePage(whole *feed.Page) {
+	p := feed.Page{Images: whole.Images[:min(len(whole.Images), maxImages)], News: whole.News}
+	if len(p.Images) < len(whole.Images) {
+		w.Change("entries.page.images", "left out after the first "+strconv.Itoa(maxImages))
+	}
+	if p.News != nil {
+		if w.articles++; w.articles > maxNews {
+			w.Change("entries.page.news", "left out after the first "+strconv.Itoa(maxNews)+" of the file")
+			p.News = nil
+		}
+	}
+	extensions.WriteChildren(w.Writer, &p)
+	for _, v := range whole.Videos {
+		if len(v.Tags) > maxTags {
+			w.Change("entries.page.videos.tags", "left out after the first "+strconv.Itoa(maxTags))
+			v.Tags = v.Tags[:maxTags]
+		}
+		w.Pruned(extensionRules, schema.InEntry, func() { video.Write(w.Writer, &v) })
+	}
+}
+
+func extensionRules(c *check.Checker) {
+	c.Modules, c.Special = modules(), func(kind *schema.Element) {
+		if kind == video.Element {
+			checkVideo(c)
+		}
+	}
+}
+
 func (w *encoder) writePriority(p float64) {
 	const tenths = "0.00.10.20.30.40.50.60.70.80.91.0"
-	switch n := math.Round(p * 10); {
+	switch n := int(p*10 + 0.5); {
 	case !(0 <= p && p <= 1):
 		w.Change("entries.priority", "left out: it must be from 0 to 1")
-	case n/10 == p:
-		w.LeafAsIs(priority, tenths[3*int(n):][:3])
+	case float64(n)/10 == p:
+		w.LeafAsIs(priority, tenths[3*n:][:3])
 	default:
 		w.LeafAsIs(priority, strconv.FormatFloat(p, 'f', -1, 64))
 	}
@@ -148,7 +184,7 @@ func (w *encoder) writePriority(p float64) {
 // nothing to a crawler, and would make the sitemap fail its schema.
 func (w *encoder) writeOthers(e *feed.Entry) {
 	if from := w.Head.Format; from != "" && from != feed.Sitemap && from != feed.Sitemap084 {
-		w.Lose(e, output.Links|output.Extensions)
+		w.Lose(output.Links | output.Extensions)
 		return
 	}
 	for _, l := range e.Links {
@@ -164,7 +200,9 @@ func (w *encoder) writeOthers(e *feed.Entry) {
 		w.Attr(href, l.Href)
 		w.Writer.End()
 	}
-	for i := range e.Extensions {
-		w.Element(&e.Extensions[i])
-	}
+	w.Pruned(extensionRules, schema.InEntry, func() {
+		for i := range e.Extensions {
+			w.Element(&e.Extensions[i])
+		}
+	})
 }
