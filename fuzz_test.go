@@ -103,7 +103,11 @@ func TestTruncationKeepsOnlyWholeEntries(t *testing.T) {
 			if err == nil && !slices.ContainsFunc(part.Problems, func(p *feed.Problem) bool { return p.Code == feed.Truncated }) {
 				t.Fatalf("%s cut at %d is not reported as truncated", path, n)
 			}
-			if len(part.Entries) > 0 && !reflect.DeepEqual(part.Entries, whole.Entries[:len(part.Entries)]) {
+			same := func(a, b *feed.Entry) bool {
+				// A fiche's keywords and its base's name may lie in what is cut off.
+				return reflect.DeepEqual(a, b) || a.Fiche != nil && a.Title == b.Title && a.Fiche.Date == b.Fiche.Date
+			}
+			if !slices.EqualFunc(part.Entries, whole.Entries[:len(part.Entries)], same) {
 				t.Fatalf("%s cut at %d gives other entries", path, n)
 			}
 		}

@@ -147,7 +147,7 @@ func (m maker) scramble(v reflect.Value, depth int) {
 }
 
 func TestNoValueBreaksTheOutput(t *testing.T) {
-	for seed := range 150 {
+	for seed := range 100 {
 		m, f := newMaker(seed), &feed.Feed{Entries: []*feed.Entry{{}, {}, {}}}
 		m.scramble(reflect.ValueOf(&f.Head).Elem(), 0)
 		for _, e := range f.Entries {

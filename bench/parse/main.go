@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/mmcdole/gofeed"
@@ -93,33 +92,14 @@ func raceLibraries(files []*file) {
 	}
 }
 
-// race returns each parser's median seconds for one pass over the files. The
-// two take turns, so that a change in the machine's pace touches both.
+// race returns each parser's median seconds for one pass over the files.
 func race(files []*file, rounds int, atLeast time.Duration) (ours, theirs float64) {
-	var a, b rig.Times
-	for range rounds {
-		a = append(a, secondsPerPass(files, withSheaf, atLeast))
-		b = append(b, secondsPerPass(files, withGofeed, atLeast))
-	}
-	return a.Percentile(50), b.Percentile(50)
-}
-
-func secondsPerPass(files []*file, parse func([]byte) error, atLeast time.Duration) float64 {
-	runtime.GC() // neither pays for the other's garbage
-	start, passes := cpuTime(), 0
-	for batch := 1; cpuTime()-start < atLeast; batch += batch/4 + 1 {
-		for range batch {
+	pass := func(parse func([]byte) error) func() {
+		return func() {
 			for _, f := range files {
 				_ = parse(f.data) // load has seen that both read it
 			}
 		}
-		passes += batch
 	}
-	return (cpuTime() - start).Seconds() / float64(passes)
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	rig.Must(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	return rig.Race(rounds, atLeast, pass(withSheaf), pass(withGofeed))
 }

@@ -4,11 +4,8 @@ import (
 	"bufio"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/sheaf-feeds/sheaf/bench/internal/rig"
 )
@@ -20,8 +17,8 @@ func raceProcesses(scratch string, paths []string) {
 	theirs := []string{rig.Build(scratch, "./parse/gofeedjson")}
 	var a, b rig.Times
 	for range 11 {
-		x, _ := run(ours, paths...)
-		y, _ := run(theirs, paths...)
+		x, _ := rig.Run(ours, paths...)
+		y, _ := rig.Run(theirs, paths...)
 		a, b = append(a, x), append(b, y)
 	}
 	x, y := a.Percentile(50), b.Percentile(50)
@@ -30,17 +27,8 @@ func raceProcesses(scratch string, paths []string) {
 	const hugeSize = 200 << 20
 	huge := filepath.Join(scratch, "huge.xml")
 	writeFeed(huge, hugeSize)
-	seconds, peak := run(ours, huge)
+	seconds, peak := rig.Run(ours, huge)
 	fmt.Printf("process, one feed of %d MiB: sheaf parse %.2f s, %d MiB at peak\n", hugeSize>>20, seconds, peak>>20)
-}
-
-// run returns a command's CPU seconds and peak memory in bytes. Its output is discarded.
-func run(command []string, args ...string) (seconds float64, peak int64) {
-	cmd := exec.Command(command[0], slices.Concat(command[1:], args)...)
-	cmd.Stderr = os.Stderr
-	rig.Must(cmd.Run())
-	state := cmd.ProcessState
-	return (state.UserTime() + state.SystemTime()).Seconds(), state.SysUsage().(*syscall.Rusage).Maxrss << 10
 }
 
 func writeFeed(path string, size int) {
