@@ -100,8 +100,8 @@ func (c *Checker) Finish() {
 	c.Scanner.Finish()
 }
 
-// Adopt, called at the root, makes the elements in the namespace uri those that
-// the format's tables have in space.
+// Adopt is called at the root. It makes the elements in the namespace uri those
+// that the format's tables have in space.
 func (c *Checker) Adopt(uri string, space ns.Space) {
 	c.homeURI, c.home = uri, space
 	c.levels[c.at].space = c.adopted()
@@ -173,9 +173,12 @@ func (c *Checker) Next() bool {
 	return isStart
 }
 
+// maxName cuts a name, which each finding in its element would copy.
+const maxName = 256
+
 func (c *Checker) enter() {
 	outer := &c.levels[c.at]
-	c.names = append(c.names[:outer.nameEnd], c.Name.Written...)
+	c.names = append(c.names[:outer.nameEnd], c.Name.Written[:min(len(c.Name.Written), maxName)]...)
 	l := level{nameStart: outer.nameEnd, nameEnd: len(c.names), seenStart: len(c.seen), space: c.adopted(), base: outer.base}
 	c.at++
 	c.levels = append(c.levels[:c.at], l)

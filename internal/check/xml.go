@@ -104,7 +104,8 @@ func (c *Checker) checkNamespace(prefix, address string) {
 	case prefix == "xmlns", (prefix == "xml") != (space == ns.XML):
 		c.Report(feed.BadMarkup, "the prefix %s cannot be declared as %s", quote(prefix), quote(address)).Hint("Remove the declaration.")
 	case prefix == "", space == ns.RSS090, space == ns.Atom03, space == ns.OCS:
-	case space != ns.Unknown && address != space.URI() && !(space == ns.Podcast && strings.HasSuffix(address, ".md")):
+	case space == ns.Podcast && strings.HasSuffix(address, ".md"): // its specification gives it two
+	case space != ns.Unknown && address != space.URI():
 		c.reportOn(c.at, prefix, feed.PoorlySupported, "the namespace %s is not spelled as its specification has it", quote(address)).
 			Hint("Write xmlns:" + prefix + `="` + space.URI() + `".`)
 	}

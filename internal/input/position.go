@@ -48,6 +48,9 @@ func (d *Doc) Mark(depth int) {
 func (d *Doc) Marked(depth int) Position {
 	m := &d.marks[depth]
 	if m.at.Line == 0 {
+		if depth > 0 { // first, so that asking about it later need not count from the origin
+			d.Marked(depth - 1)
+		}
 		m.at = d.Position(m.offset)
 	}
 	return m.at

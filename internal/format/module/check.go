@@ -120,7 +120,7 @@ func isICRA(text string) bool {
 	list, opened := strings.CutPrefix(text, "r (")
 	list, closed := strings.CutSuffix(list, ")")
 	for pair := range slices.Chunk(strings.Fields(list), 2) {
-		if len(pair) != 2 || len(pair[0]) != 2 || !strings.Contains("clnsvox", pair[0][:1]) || pair[1] != "0" && pair[1] != "1" {
+		if len(pair) != 2 || len(pair[0]) != 2 || strings.IndexByte("clnsvox", pair[0][0]) < 0 || pair[1] != "0" && pair[1] != "1" {
 			return false
 		}
 	}

@@ -3,6 +3,7 @@ package scrutari
 import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/check"
+	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
 	"github.com/sheaf-feeds/sheaf/internal/schema"
 )
@@ -93,7 +94,7 @@ func (p *checker) checkMetadata() {
 
 // checkCollection checks a corpus and its fiches, or a thesaurus and its keywords.
 func (p *checker) checkCollection(collection *schema.Element, nameAttr *schema.Attr, member *schema.Element, idAttr *schema.Attr) {
-	name, ok := p.Attr(nameAttr)
+	name, ok := p.identifier(nameAttr)
 	if ok {
 		p.declare(target{collection, name, ""}, nameAttr, name)
 	}
@@ -101,7 +102,7 @@ func (p *checker) checkCollection(collection *schema.Element, nameAttr *schema.A
 		if kind != member {
 			continue
 		}
-		if id, ok := p.Attr(idAttr); ok {
+		if id, ok := p.identifier(idAttr); ok {
 			p.declare(target{member, name, id}, idAttr, id)
 		}
 		p.Parent(kind, 0)
@@ -112,6 +113,16 @@ func (p *checker) checkCollection(collection *schema.Element, nameAttr *schema.A
 			p.Recommend(lib, "A keyword with no label cannot be found.")
 		}
 	}
+}
+
+// identifier returns an attribute, unless it is too long to be part of every key under it.
+func (p *checker) identifier(kind *schema.Attr) (string, bool) {
+	value, ok := p.Attr(kind)
+	if len(value) > input.MaxInherited {
+		p.Report(feed.OverLimit, "the %s of <%s> is over %d bytes long", kind.Name, p.Name.Written, input.MaxInherited).Hint("Shorten it.")
+		return "", false
+	}
+	return value, ok
 }
 
 func (p *checker) declare(t target, by *schema.Attr, value string) {
@@ -137,7 +148,7 @@ func (p *checker) checkIndexations() {
 // refer notes that an attribute names something of the kind, in a collection or
 // by itself, and returns the attribute's value.
 func (p *checker) refer(kind *schema.Element, collection string, by *schema.Attr) string {
-	value, ok := p.Attr(by)
+	value, ok := p.identifier(by)
 	t := target{kind, collection, value}
 	if kind == corpus || kind == thesaurus {
 		t = target{kind, value, ""}
