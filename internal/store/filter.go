@@ -19,6 +19,8 @@ type Scope struct {
 	Unmuted bool
 }
 
+func (s Scope) inFolder() bool { return s.FolderID != 0 || s.FolderPath != "" }
+
 // narrow adds the conditions of a scope on a column of subscription ids. It
 // does not keep SubscriptionID to the account.
 func (l *Library) narrow(where *clause, column string, s Scope) {
@@ -118,7 +120,7 @@ func (f Filter) index(order Order) index {
 		ByCreated: {"items_created", ByCreated},
 		ByChanged: {"items_changed", ByChanged},
 	}
-	unread, inFolder := isTrue(f.Unread), f.FolderID != 0 || f.FolderPath != ""
+	unread, inFolder := isTrue(f.Unread), f.inFolder()
 	inSubscriptions := index{"items_subscription", ByDate}
 	if unread {
 		inSubscriptions.name += "_unread"

@@ -3,6 +3,7 @@ package store_test
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -190,6 +191,11 @@ func TestFolderPathsSumsAndCheckups(t *testing.T) {
 		if len(sums) != 3 || sums[0].Subscriptions != 0 || sums[2].Subscriptions != 2 || sums[2].Unread != 1 {
 			t.Errorf("sums are %+v", sums)
 		}
+		for n, want := range map[int]bool{2: true, 3: false} {
+			if more, err := d.HasMoreSubscriptions(ctx, n); more != want || err != nil {
+				t.Errorf("more than %d subscriptions: %v, %v", n, more, err)
+			}
+		}
 		d.ok(d.EditFolderTree(ctx, "Press", "Papers/Local", new(true)))
 		if f, err := d.FolderTitled(ctx, "Papers/Local/Daily"); err != nil || !f.Muted {
 			t.Errorf("the moved folder is %+v, %v", f, err)
@@ -230,6 +236,38 @@ func TestPreferencesSavedSearchesAndKeysAreKept(t *testing.T) {
 		first, err := d.store.SigningKey(ctx, "test")
 		if again, _ := d.store.SigningKey(ctx, "test"); err != nil || first == "" || again != first {
 			t.Errorf("keys are %q and %q, %v", first, again, err)
+		}
+	})
+}
+
+// A large folder is read through the account's index where that is quicker, and must page alike.
+func TestALargeFolderPagesInOrder(t *testing.T) {
+	eachDesk(t, func(t *testing.T, d desk) {
+		const size = 5100
+		// The folder has the 300 newest and the oldest entries, with more than that of another between.
+		for url, minutes := range map[string]func(i int) int{
+			newsURL: func(i int) int { return i + min(i/300, 1)*size },
+			wireURL: func(i int) int { return i + 300 },
+		} {
+			entries := make([]store.Content, size)
+			for i := range entries {
+				entries[i] = store.Content{GUID: strconv.Itoa(i), Published: d.clock.Now().Add(-time.Duration(minutes(i)) * time.Minute)}
+			}
+			storetest.Publish(t, d.store, url, entries...)
+		}
+		for _, ascending := range []bool{false, true} {
+			want, _, err := d.Places(t.Context(), store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: d.news}}, Ascending: ascending})
+			d.ok(err)
+			var got []store.Cursor
+			for q := (store.Query{Filter: store.Filter{Scope: store.Scope{FolderPath: "Press"}}, Ascending: ascending, Limit: 250}); q.From != (store.Cursor{}) || got == nil; {
+				var page []store.Cursor
+				page, q.From, err = d.Places(t.Context(), q)
+				d.ok(err)
+				got = append(got, page...)
+			}
+			if len(got) != size || !slices.Equal(got, want) {
+				t.Errorf("ascending %v: paging gave %d items, and not the %d in order", ascending, len(got), size)
+			}
 		}
 	})
 }

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -34,7 +36,13 @@ type Settings struct {
 }
 
 // Title returns the subscription's name, which is never empty.
-func (s *Subscription) Title() string { return cmp.Or(s.OwnTitle, s.Source.Title, s.Source.URL) }
+func (s *Subscription) Title() string {
+	address := s.Source.URL
+	if strings.HasPrefix(address, "file:") {
+		address = path.Base(address)
+	}
+	return cmp.Or(s.OwnTitle, s.Source.Title, address)
+}
 
 // SiteURL returns the address of the source's site, if known.
 func (s *Subscription) SiteURL() string { return cmp.Or(s.OwnSiteURL, s.Source.SiteURL) }
