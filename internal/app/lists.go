@@ -25,6 +25,17 @@ type ImportReport struct {
 	Refused []error
 }
 
+func (r *ImportReport) count(plan store.Plan, result Subscribed) {
+	switch {
+	case result.Err != nil:
+		r.Refused = append(r.Refused, fmt.Errorf("%.200s: %w", fetch.Redact(plan.URL), result.Err))
+	case result.Existed:
+		r.Existing++
+	default:
+		r.Added++
+	}
+}
+
 // ImportList subscribes to the feeds of an OPML or OCS document, in its folders.
 // They are fetched at once, but it does not wait for that.
 func (u *User) ImportList(ctx context.Context, r io.Reader) (report ImportReport, err error) {
@@ -39,14 +50,7 @@ func (u *User) ImportList(ctx context.Context, r io.Reader) (report ImportReport
 			return report, err
 		}
 		for i, result := range results {
-			switch {
-			case result.Err != nil:
-				report.Refused = append(report.Refused, fmt.Errorf("%.200s: %w", fetch.Redact(part[i].URL), result.Err))
-			case result.Existed:
-				report.Existing++
-			default:
-				report.Added++
-			}
+			report.count(part[i], result)
 		}
 	}
 	return report, nil

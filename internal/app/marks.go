@@ -8,12 +8,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
-	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
@@ -252,15 +250,4 @@ func (m *move) addLines(ctx context.Context, lines []marksLine) error {
 		}
 	}
 	return nil
-}
-
-func (r *ImportReport) count(plan store.Plan, result Subscribed) {
-	switch {
-	case result.Err != nil:
-		r.Refused = append(r.Refused, fmt.Errorf("%.200s: %w", fetch.Redact(plan.URL), result.Err))
-	case result.Existed:
-		r.Existing++
-	default:
-		r.Added++
-	}
 }

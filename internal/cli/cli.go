@@ -24,6 +24,7 @@ type commands struct {
 	Scrape   scrapeCmd   `cmd:"" help:"Make a feed of the list of items on a page."`
 	Serve    serveCmd    `cmd:"" help:"Harvest sources, and serve a reader and its APIs."`
 	Search   searchCmd   `cmd:"" help:"Search the entries that have been harvested."`
+	Import   importCmd   `cmd:"" help:"Move in from a running Miniflux, or from a file of marks."`
 	User     userCmd     `cmd:"" help:"Manage the accounts of a server."`
 	Backup   backupCmd   `cmd:"" help:"Copy all the data of a server to a file, while it runs."`
 	Restore  restoreCmd  `cmd:"" help:"Load a backup into an empty SQLite or PostgreSQL store."`

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -58,7 +57,7 @@ func (c *searchCmd) Run(ctx context.Context, con *console) error {
 			return err
 		}
 	}
-	account, err := c.account(ctx, db)
+	account, err := accountNamed(ctx, db, c.User)
 	if err != nil {
 		return err
 	}
@@ -80,21 +79,6 @@ func (c *searchCmd) Run(ctx context.Context, con *console) error {
 		defer con.warn(fmt.Sprintf("%d of %d hits; see --limit and --offset", shown, results.Total))
 	}
 	return printHits(con.out, results.Hits)
-}
-
-func (c *searchCmd) account(ctx context.Context, db *store.Store) (store.Account, error) {
-	accounts, err := db.Accounts(ctx)
-	if err != nil {
-		return store.Account{}, err
-	}
-	i := slices.IndexFunc(accounts, func(a store.Account) bool { return a.Name == c.User || c.User == "" && a.Admin })
-	switch {
-	case i >= 0:
-		return accounts[i], nil
-	case c.User == "":
-		return store.Account{}, errors.New("there is no administrator; name an account with --user")
-	}
-	return store.Account{}, fmt.Errorf("there is no account named %q", c.User)
 }
 
 func (c *searchCmd) search(ctx context.Context, l *store.Library, text string) (searchResults, error) {

@@ -105,6 +105,7 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 	defer background.Wait()
 	defer stop()
 	background.Go(func() { harvester.Run(ctx) })
+	background.Go(func() { a.CallWebhooks(ctx, log) })
 
 	if err := c.welcome(ctx, con, log, listener, operator); err != nil {
 		return err

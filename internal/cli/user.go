@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -50,6 +51,22 @@ func (arg accountArg) with(ctx context.Context, parent *userCmd, work func(*app.
 		}
 		return work(a, account)
 	})
+}
+
+// accountNamed returns the account of --user, or else the oldest administrator.
+func accountNamed(ctx context.Context, db *store.Store, name string) (store.Account, error) {
+	accounts, err := db.Accounts(ctx)
+	if err != nil {
+		return store.Account{}, err
+	}
+	i := slices.IndexFunc(accounts, func(a store.Account) bool { return a.Name == name || name == "" && a.Admin })
+	switch {
+	case i >= 0:
+		return accounts[i], nil
+	case name == "":
+		return store.Account{}, errors.New("there is no administrator; name an account with --user")
+	}
+	return store.Account{}, fmt.Errorf("there is no account named %q", name)
 }
 
 type userListCmd struct{}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sheaf-feeds/sheaf/internal/app"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
+)
+
+type importCmd struct {
+	From string `arg:"" help:"The URL of a running Miniflux, or a file of marks that Sheaf exported."`
+	storeFlags
+	Key  string `env:"SHEAF_MINIFLUX_KEY" placeholder:"KEY" help:"An API key of the Miniflux account. A name and a password in the URL do too."`
+	User string `placeholder:"NAME" help:"Account to import into (default: the oldest administrator)."`
+}
+
+func (c *importCmd) Run(ctx context.Context, con *console) error {
+	db, err := c.openExisting(ctx)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	account, err := accountNamed(ctx, db, c.User)
+	if err != nil {
+		return err
+	}
+	docs := newOpener(con)
+	report, err := c.bring(ctx, con, docs, app.New(db, docs.client()).As(account))
+	for _, refusal := range report.Refused {
+		con.warn("passed over " + printable(refusal.Error()))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", fetch.Redact(c.From), err)
+	}
+	_, err = fmt.Fprintf(con.out, "feeds: %d new, %d already there\nentries: %d, of which %d read and %d starred\n",
+		report.Added, report.Existing, report.Entries, report.Read, report.Starred)
+	if err == nil && len(report.Refused) > 0 {
+		return errReported
+	}
+	return err
+}
+
+func (c *importCmd) bring(ctx context.Context, con *console, docs *opener, u *app.User) (app.MoveReport, error) {
+	if fetch.IsURL(c.From) {
+		from := app.Miniflux{URL: c.From, Key: c.Key}
+		if isTerminal(con.err) {
+			from.Progress = func(done, total int) { fmt.Fprintf(con.err, "\r%d of %d feeds", done, total) }
+			defer fmt.Fprint(con.err, "\r\x1b[K")
+		}
+		return u.MoveIn(ctx, from)
+	}
+	file, err := docs.open(ctx, c.From)
+	if err != nil {
+		return app.MoveReport{}, err
+	}
+	defer file.Close()
+	return u.ImportMarks(ctx, file)
+}
