@@ -46,6 +46,11 @@ func speeds() []float64 { return []float64{0.75, 1, 1.25, 1.5, 1.75, 2, 2.5, 3} 
 // Speeds are those that a player offers.
 func (*entryPane) Speeds() []float64 { return speeds() }
 
+// Blank reports whether there is nothing to show below the title.
+func (p *entryPane) Blank() bool {
+	return p.Excerpt+p.Picture+p.Embed == "" && len(p.Players)+len(p.Files) == 0 && !strings.Contains(p.HTML, ` src="`)
+}
+
 // KeywordPath is the address of the search for a keyword.
 func (*entryPane) KeywordPath(keyword string) string {
 	return address("/all", "q", keywordQuery(keyword))
@@ -137,10 +142,17 @@ func attachmentOf(e feed.Enclosure) attachment {
 // embedOf returns the player for a link to a video on YouTube, whose feeds have no enclosures.
 func embedOf(link string) string {
 	u, err := url.Parse(link)
-	if err != nil || hostOf(link) != "youtube.com" || u.Path != "/watch" || u.Query().Get("v") == "" {
+	if err != nil || hostOf(link) != "youtube.com" {
 		return ""
 	}
-	return "https://www.youtube-nocookie.com/embed/" + url.PathEscape(u.Query().Get("v"))
+	video, short := strings.CutPrefix(u.Path, "/shorts/")
+	if !short {
+		video = u.Query().Get("v")
+	}
+	if video == "" {
+		return ""
+	}
+	return "https://www.youtube-nocookie.com/embed/" + url.PathEscape(video)
 }
 
 func markEntry(v *visit) error {

@@ -1,9 +1,12 @@
 package reader_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/url"
 	"path/filepath"
+	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp/kb"
 
@@ -65,22 +68,18 @@ func (d desk) signIn() *browser.Browser {
 	return b
 }
 
+// session returns a client that has signed in, and runs no script.
+func (d desk) session(name string) webtest.Client {
+	d.t.Helper()
+	reply := d.Client(d.t).Do("POST /sign-in", url.Values{"name": {name}, "password": {webtest.Password}}.Encode()).Want(http.StatusSeeOther)
+	cookie, _, _ := strings.Cut(reply.Header.Get("Set-Cookie"), ";")
+	return d.Client(d.t).With("Cookie", cookie)
+}
+
 // await waits until the account has so many items that pass a filter.
 func (d desk) await(f store.Filter, want int) {
 	d.t.Helper()
-	var got int
-	if !eventually(func() bool { got = must(d.user.Total(d.t.Context(), f)); return got == want }) {
-		d.t.Fatalf("%d items pass the filter, want %d", got, want)
-	}
-}
-
-func eventually(holds func() bool) bool {
-	for began := time.Now(); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Since(began) > 15*time.Second {
-			return false
-		}
-	}
-	return true
+	webtest.Eventually(d.t, fmt.Sprint(want, " items"), func() bool { return must(d.user.Total(d.t.Context(), f)) == want })
 }
 
 func unread() store.Filter  { return store.Filter{Unread: new(true)} }

@@ -37,8 +37,8 @@ type listPane struct {
 	Open        int64
 	Refinements []facet
 	Progress    store.Progress
-	// NoFeeds says that an empty list's account has no subscriptions.
-	NoFeeds bool
+	// HasFeeds is false for an account that has yet to subscribe to anything.
+	HasFeeds bool
 }
 
 // A facet offers ways to narrow a search.
@@ -102,7 +102,7 @@ func (v *visit) listPane(l list) (*listPane, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Before = latest + 1
+	p.Before, p.HasFeeds = latest+1, true
 	s, err := p.search(v)
 	if err != nil {
 		return nil, err
@@ -118,10 +118,8 @@ func (v *visit) listPane(l list) (*listPane, error) {
 	}
 	if l.Feed != nil {
 		p.Progress, err = v.user.Progress(v.ctx, l.Feed.ID)
-	} else if len(p.Stories) == 0 {
-		var sources []int64
-		sources, err = v.user.ActiveSources(v.ctx, store.Scope{})
-		p.NoFeeds = len(sources) == 0 && latest == 0
+	} else if latest == 0 {
+		p.HasFeeds, err = v.user.HasMoreSubscriptions(v.ctx, 0)
 	}
 	return p, err
 }

@@ -20,6 +20,8 @@ type sidebar struct {
 	// Latest is the id of the account's latest item, by which a page notices new ones.
 	Latest  int64
 	Current string
+	// Many says that the account has more than [manyFeeds].
+	Many bool
 }
 
 // A source is a line of the sidebar.
@@ -80,7 +82,10 @@ func (v *visit) sidebar(current string) (*sidebar, error) {
 	if bar.Latest, err = v.user.LastItemID(v.ctx); err != nil {
 		return nil, err
 	}
-	folders, err := v.user.FolderSums(v.ctx)
+	if bar.Many, err = v.user.HasMoreSubscriptions(v.ctx, manyFeeds); err != nil {
+		return nil, err
+	}
+	folders, err := v.folderSums(bar.Many)
 	if err != nil {
 		return nil, err
 	}
@@ -102,6 +107,18 @@ func (v *visit) sidebar(current string) (*sidebar, error) {
 		bar.Tags = append(bar.Tags, bar.line(t.Name, tagPath(t.Name), "tag", t.Items))
 	}
 	return bar, err
+}
+
+// folderSums leaves the sums of many feeds for the page's script to ask for, so that no page waits for them.
+func (v *visit) folderSums(many bool) (sums []store.FolderSum, err error) {
+	if !many || v.r.URL.Path == "/sources" {
+		return v.user.FolderSums(v.ctx)
+	}
+	folders, err := v.user.Folders(v.ctx)
+	for _, f := range folders {
+		sums = append(sums, store.FolderSum{Folder: f})
+	}
+	return sums, err
 }
 
 func (bar *sidebar) line(title, path, glyph string, count int) *source {
@@ -130,11 +147,7 @@ func (v *visit) addLists(bar *sidebar, folders []store.FolderSum) error {
 }
 
 func (v *visit) addTree(bar *sidebar, folders []store.FolderSum) error {
-	total := 0
-	for _, f := range folders {
-		total += f.Subscriptions
-	}
-	many := total > manyFeeds
+	many := bar.Many
 	root, byTitle, byID := &source{}, map[string]*source{}, map[int64]*source{}
 	scopes := []store.Scope{{}}
 	if many {

@@ -22,6 +22,14 @@ type planForm struct {
 	HasSecrets bool
 }
 
+// Shown returns a folder's title, or nothing for the default one, whose feeds stand outside the folders.
+func (planForm) Shown(folder string) string {
+	if folder == store.DefaultFolder {
+		return ""
+	}
+	return folder
+}
+
 // Unusual reports whether any of the fields that are folded away is in use.
 func (f planForm) Unusual() bool {
 	usual := store.Reach{Archive: f.Archive, FullText: f.FullText}

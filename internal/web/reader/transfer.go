@@ -69,6 +69,10 @@ func importMarks(v *visit) error {
 	return showTransfer(v, transfer{entries + feedsAdded(report.ImportReport), report.Refused})
 }
 
+func exportFeeds(v *visit) error {
+	return v.download("feeds.opml", "text/x-opml; charset=utf-8", func(w io.Writer) error { return v.user.ExportList(v.ctx, w) })
+}
+
 func exportMarks(v *visit) error {
 	var only store.Filter
 	if v.value("only") == "starred" {

@@ -4,7 +4,7 @@ import { listenForKeys } from "./keys.js";
 import { togglePlaying } from "./player.js";
 import { drawEntry, drawList, follow, go, goUp, loadMore, lookForNews, openRow, readOn, redraw, startReading, step, toggleMark } from "./reading.js";
 import { $, $$, change, notify, path, post, report } from "./server.js";
-import { currentSource, neighbour, recount, refreshSources, restoreFolders, toggleFolder } from "./sources.js";
+import { neighbour, recount, restoreSources, toggleFolder } from "./sources.js";
 
 const reading = document.body.dataset.page === "reading";
 
@@ -72,7 +72,7 @@ const actions = {
     send: change,
     then(form) {
       form.token.value = "";
-      return reading ? redraw() : refreshSources();
+      return reading ? redraw() : recount();
     },
   },
   tag: {
@@ -96,9 +96,8 @@ async function perform(form, fields) {
   const action = actions[form.dataset.action];
   form.ariaBusy = "true";
   try {
-    const notice = await action.send(form.getAttribute("action"), fields);
+    notify(await action.send(form.getAttribute("action"), fields));
     await action.then(form);
-    notify(notice);
   } finally {
     form.ariaBusy = null;
   }
@@ -169,9 +168,7 @@ addEventListener("unhandledrejection", report);
 addEventListener("pageshow", () => $$("form[aria-busy]").forEach((form) => (form.ariaBusy = null)));
 listenForKeys(commands);
 
-restoreFolders();
-currentSource()?.scrollIntoView({ block: "nearest" });
-if ($('[data-unlisted] > [aria-expanded="true"]')) recount();
+restoreSources();
 if (reading) {
   addEventListener("popstate", () => follow(false));
   startReading();

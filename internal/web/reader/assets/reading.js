@@ -185,7 +185,8 @@ export const toggleMark = (name) => setMark(name, showing(openID)[0]?.dataset[na
 
 /** Shows the list and the counts as they are after a change to many entries. */
 export async function redraw() {
-  await Promise.all([drawList(), refreshSources()]);
+  recount();
+  await drawList();
   if (rowOf(openID)) paint(openID, "unread", rowOf(openID).dataset.unread === "true");
 }
 

@@ -5,18 +5,28 @@ import { $, $$, fragment, latestOnly, path, settled } from "./server.js";
 /** Whether each folder that the user has touched is open. */
 const opened = new Map(JSON.parse(localStorage.getItem("folders") ?? "[]"));
 
-export function restoreFolders(root = document) {
+function restoreFolders(root) {
   for (const folder of $$("[data-folder]", root)) {
     const open = opened.get(folder.dataset.folder);
     if (open !== undefined) $(".twist", folder).ariaExpanded = open;
   }
 }
 
+/** Puts the pane back as it was on the last page. */
+export function restoreSources() {
+  const pane = $("#sources");
+  restoreFolders(pane);
+  pane.scrollTop = sessionStorage.getItem("sources");
+  currentSource()?.scrollIntoView({ block: "nearest" });
+  addEventListener("pagehide", () => sessionStorage.setItem("sources", pane.scrollTop));
+  if ("many" in pane.dataset) refreshSources(); // for the counts too, which a large account's page does not wait for
+}
+
 export async function toggleFolder(twist) {
-  const { folder, unlisted } = twist.parentElement.dataset, open = twist.ariaExpanded !== "true";
+  const { folder } = twist.parentElement.dataset, open = twist.ariaExpanded !== "true";
   twist.ariaExpanded = open;
   localStorage.setItem("folders", JSON.stringify([...opened.set(folder, open)]));
-  if (open && unlisted !== undefined) await refreshSources();
+  if (open && "many" in $("#sources").dataset) await refreshSources();
 }
 
 export const currentSource = () => $("#sources [aria-current]");
@@ -40,10 +50,10 @@ const newest = latestOnly();
 
 export async function refreshSources() {
   const signal = newest(), query = new URLSearchParams();
-  if ($("[data-unlisted]")) for (const [folder, open] of opened) if (open) query.append("open", folder);
+  if ("many" in $("#sources").dataset) for (const [folder, open] of opened) if (open) query.append("open", folder);
   await settled();
   const fresh = (await fragment(path("/sources?" + query), signal)).firstElementChild, old = $("#sources");
-  old.dataset.latest = fresh.dataset.latest;
+  Object.assign(old.dataset, fresh.dataset);
   // Where only counts differ the links stay, so as not to lose a click that is under way.
   if (shape(fresh) === shape(old)) {
     const counts = $$(".count", fresh);
