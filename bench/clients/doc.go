@@ -1,0 +1,3 @@
+// Package clients tests Sheaf with other projects' own client libraries, which
+// stay out of the main module.
+package clients
