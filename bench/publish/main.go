@@ -32,23 +32,46 @@ func main() {
 
 type bench struct{ program, scratch string }
 
-// A cost is that of one process.
-type cost struct{ wall, cpu, mib float64 }
+// A cost is that of one process. ready is the time for which its threads ran or
+// waited for a core, which shows how many it can use even on a busy machine.
+type cost struct{ wall, cpu, ready, mib float64 }
 
 func (c cost) String() string {
-	return fmt.Sprintf("%6.2f s, %6.2f CPU-s (%.2f cores), %4.0f MiB", c.wall, c.cpu, c.cpu/c.wall, c.mib)
+	return fmt.Sprintf("%6.2f s, %6.2f CPU-s (%.2f cores used, %.2f asked for), %4.0f MiB", c.wall, c.cpu, c.cpu/c.wall, c.ready/c.wall, c.mib)
 }
 
 // run publishes, and checks that the report holds want.
-func (b bench) run(label, want string, args ...string) cost {
+func (b bench) run(label, want string, args ...string) (c cost) {
 	cmd := exec.Command(b.program, append([]string{"publish", "--base-url", "https://example.org/"}, args...)...)
-	began := time.Now()
-	output, err := cmd.CombinedOutput()
-	rig.Check(err == nil && strings.Contains(string(output), want), "%s: %v; want %q in\n%s", label, err, want, output)
+	var output strings.Builder
+	cmd.Stdout, cmd.Stderr = &output, &output
+	began, ended := time.Now(), make(chan error)
+	rig.Must(cmd.Start())
+	go func() { ended <- cmd.Wait() }()
+	for c.wall == 0 {
+		select {
+		case <-time.After(50 * time.Millisecond):
+			c.ready = max(c.ready, readyTime(cmd.Process.Pid))
+		case err := <-ended:
+			rig.Check(err == nil && strings.Contains(output.String(), want), "%s: %v; want %q in\n%s", label, err, want, &output)
+			c.wall = time.Since(began).Seconds()
+		}
+	}
 	done := cmd.ProcessState
-	c := cost{time.Since(began).Seconds(), (done.UserTime() + done.SystemTime()).Seconds(), float64(done.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
-	fmt.Printf("%-40s %s\n", label, c)
+	c.cpu, c.mib = (done.UserTime() + done.SystemTime()).Seconds(), float64(done.SysUsage().(*syscall.Rusage).Maxrss)/1024
+	fmt.Printf("%-32s %s\n", label, c)
 	return c
+}
+
+func readyTime(pid int) (seconds float64) {
+	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+	for _, file := range files {
+		var running, waiting float64
+		text, _ := os.ReadFile(file)
+		_, _ = fmt.Sscan(string(text), &running, &waiting) // 0 for a thread that has ended
+		seconds += (running + waiting) / 1e9
+	}
+	return seconds
 }
 
 func (b bench) folders(pages int) {
@@ -64,13 +87,13 @@ func (b bench) folders(pages int) {
 		again := b.run(fmt.Sprint(n, " pages, no change"), "every file is up to date", args...)
 		writePage(dir, n/2, 1)
 		b.run(fmt.Sprint(n, " pages, one changed"), "0 added, 1 changed, 0 removed", args...)
-		ratio := first[i].wall / again.wall
-		fmt.Printf("no change is %.1f times as fast (%.1f by CPU time); goal 5: %s\n", ratio, first[i].cpu/again.cpu, rig.Verdict(ratio >= 5))
+		ratio := first[i].cpu / again.cpu
+		fmt.Printf("no change is %.1f times as fast by CPU time (%.1f by the clock); goal 5: %s\n", ratio, first[i].wall/again.wall, rig.Verdict(ratio >= 5))
 		checkSitemaps(dir, n)
 	}
 	growth, cores := first[1].cpu/first[0].cpu, first[1].cpu/first[1].wall
 	fmt.Printf("ten times the pages take %.1f times the CPU; goal 12 at most: %s\n", growth, rig.Verdict(growth <= 12))
-	fmt.Printf("the first run keeps %.2f cores busy; goal 1.5 of 2: %s\n", cores, rig.Verdict(cores >= 1.5))
+	fmt.Printf("the first run keeps %.2f cores busy; goal 1.5 of 2 idle ones: %s\n", cores, rig.Verdict(cores >= 1.5))
 }
 
 // writePage writes an article of about 6 kB inside a template.

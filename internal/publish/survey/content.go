@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"runtime"
 	"slices"
@@ -82,7 +84,7 @@ func (s *Survey) readFiles(ctx context.Context, describe bool) error {
 					if p.file == "" || p.omitted != "" {
 						continue
 					}
-					if err := s.readFile(p, &buf, describe); err != nil {
+					if err := s.tolerate(s.readFile(p, &buf, describe)); err != nil {
 						return err
 					}
 					read++
@@ -92,6 +94,16 @@ func (s *Survey) readFiles(ctx context.Context, describe bool) error {
 		})
 	}
 	return group.Wait()
+}
+
+// tolerate makes a warning of a file or a folder that is closed to this user,
+// in a verbatim survey, which lists it whatever it holds.
+func (s *Survey) tolerate(err error) error {
+	if s.Verbatim && errors.Is(err, fs.ErrPermission) {
+		s.Warn(err.Error())
+		return nil
+	}
+	return err
 }
 
 func (s *Survey) readFile(p *Page, buf *bytes.Buffer, describe bool) error {

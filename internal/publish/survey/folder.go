@@ -98,7 +98,7 @@ func (w *walk) file(name string) string { return w.root + filepath.FromSlash(nam
 // enter fills in what a folder holds, on as many cores as are free.
 func (w *walk) enter(ctx context.Context, folder *node) error {
 	entries, err := os.ReadDir(w.file(folder.name))
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	if err = cmp.Or(ctx.Err(), w.tolerate(err)); err != nil {
 		return fmt.Errorf("the folder %s cannot be read: %w", filepath.Join(w.Path, folder.name), cause(err))
 	}
 	w.Progress("files found", len(entries))

@@ -62,7 +62,7 @@ func isPrivateName(name string) bool {
 	switch name {
 	case "":
 		return false
-	case "node_modules", "bower_components", "__macosx", "__pycache__", "web-inf", "$recycle.bin",
+	case "node_modules", "bower_components", "__macosx", "__pycache__", "web-inf", "$recycle.bin", "lost+found",
 		"_drafts", "_layouts", "_includes", "_partials", "_templates", "_private", "_backup", "_backups":
 		return true
 	}

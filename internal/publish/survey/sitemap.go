@@ -38,6 +38,8 @@ func (m Sitemap) readTree(ctx context.Context, s *Survey, source string) error {
 	for _, member := range members {
 		if !fetch.IsURL(source) {
 			member = filepath.Join(filepath.Dir(source), path.Base(unescape(member)))
+		} else if !fetch.IsURL(member) {
+			return fmt.Errorf("%s lists %q: %w", fetch.Redact(source), member, fetch.ErrBadURL)
 		}
 		nested, err := m.readOne(ctx, s, member)
 		if err == nil && len(nested) > 0 {

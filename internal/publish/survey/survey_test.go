@@ -325,6 +325,25 @@ func TestCrawl(t *testing.T) {
 	}
 }
 
+func TestSitemapOnTheWeb(t *testing.T) {
+	local := file(t, "https://example.org/local\n")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if member := r.FormValue("member"); member != "" {
+			_, _ = fmt.Fprintf(w, "<sitemapindex><sitemap><loc>%s</loc></sitemap></sitemapindex>", member)
+		} else {
+			_, _ = fmt.Fprint(w, "<urlset><url><loc>https://example.org/a</loc><priority>7</priority></url></urlset>")
+		}
+	}))
+	defer server.Close()
+	index := func(member string) survey.Input {
+		return survey.Sitemap{Source: server.URL + "/?member=" + member, Client: fetch.New(fetch.Options{Unguarded: true})}
+	}
+	expect(t, []string{"/a"}, survey.Options{}, index(server.URL))
+	if pages, _, err := take(t, survey.Options{}, index(local)); err == nil {
+		t.Errorf("an index on the web had a local file read: %v", pages)
+	}
+}
+
 func TestEpisodes(t *testing.T) {
 	frame := func(name, text string) string {
 		return name + "\x00\x00\x00" + string(rune(len(text)+1)) + "\x00\x00\x03" + text
