@@ -2,6 +2,8 @@ package app
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -39,9 +41,12 @@ func (r *ImportReport) count(plan store.Plan, result Subscribed) {
 // ImportList subscribes to the feeds of an OPML or OCS document, in its folders.
 // They are fetched at once, but it does not wait for that.
 func (u *User) ImportList(ctx context.Context, r io.Reader) (report ImportReport, err error) {
-	plans, err := readList(r)
+	plans, cut, err := readList(r)
 	if err != nil {
 		return report, err
+	}
+	if cut {
+		report.Refused = append(report.Refused, errors.New("the list is cut off, so its last feeds may be missing"))
 	}
 	// A commit for each part lets other writes in between.
 	for part := range slices.Chunk(plans, 1000) {
@@ -56,28 +61,33 @@ func (u *User) ImportList(ctx context.Context, r io.Reader) (report ImportReport
 	return report, nil
 }
 
-func readList(r io.Reader) (plans []store.Plan, err error) {
+func readList(r io.Reader) (plans []store.Plan, cut bool, err error) {
 	var format feed.Format
 	for event, err := range sheaf.Events(r) {
 		if err != nil {
-			return nil, fault.Invalid.Errorf("the list cannot be read: %w", err)
+			return nil, false, fault.Invalid.Errorf("the list cannot be read: %w", err)
 		}
 		switch event := event.(type) {
 		case *feed.Head:
 			if format = event.Format; format != feed.OPML && format != feed.OCS {
-				return nil, fault.Invalid.Errorf("this is %s, and not a list of feeds in OPML or OCS", format)
+				return nil, false, fault.Invalid.Errorf("this is %s, and not a list of feeds in OPML or OCS", format)
 			}
+		case *feed.Problem:
+			cut = cut || event.Code == feed.Truncated
 		case *feed.Entry:
 			if event.Feed != "" {
 				plans = append(plans, planOf(event, format))
 			}
 			if len(plans) > maxListed {
-				return nil, fault.Invalid.Errorf("a list may have at most %d feeds", maxListed)
+				return nil, false, fault.Invalid.Errorf("a list may have at most %d feeds", maxListed)
 			}
 		}
 	}
-	return plans, nil
+	return plans, cut, nil
 }
+
+// reachAttr is the attribute of an outline that holds a [store.Reach] as JSON.
+const reachAttr = "sheafReach"
 
 func planOf(listed *feed.Entry, format feed.Format) store.Plan {
 	plan := store.Plan{Origin: store.Origin{URL: listed.Feed}, Settings: store.Settings{OwnSiteURL: listed.Link}}
@@ -86,6 +96,13 @@ func planOf(listed *feed.Entry, format feed.Format) store.Plan {
 	}
 	if format == feed.OPML && len(listed.Categories) > 0 { // those of OCS are subjects
 		plan.Folder.Title = listed.Categories[0].Term
+	}
+	if listed.Listing != nil {
+		for _, attr := range listed.Listing.Attrs {
+			if attr.Name == reachAttr {
+				_ = json.Unmarshal([]byte(attr.Value), &plan.Reach) // a damaged one leaves a plain subscription
+			}
+		}
 	}
 	return plan
 }
@@ -96,20 +113,26 @@ func (u *User) ExportList(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	_, err = sheaf.Write(w, feed.OPML, ListOf("Subscriptions", subs).Events())
+	list := ListOf("Subscriptions", subs)
+	for i, listed := range list.Entries {
+		if reach := subs[i].Source.Reach; reach != (store.Reach{}) {
+			text, _ := json.Marshal(reach) // plain data cannot fail
+			listed.Listing = &feed.Listing{Attrs: []feed.Attr{{Name: reachAttr, Value: string(text)}}}
+		}
+	}
+	_, err = sheaf.Write(w, feed.OPML, list.Events())
 	return err
 }
 
-// ListOf returns subscriptions as a list of feeds, folder by folder.
+// ListOf sorts subscriptions by folder, and returns them as a list of feeds.
 func ListOf(title string, subs []store.Subscription) *feed.Feed {
+	// With the slash, a folder's own folders follow it directly.
+	slices.SortStableFunc(subs, func(a, b store.Subscription) int { return strings.Compare(a.Folder.Title+"/", b.Folder.Title+"/") })
 	list := &feed.Feed{Head: feed.Head{Title: title}}
 	for i := range subs {
 		s := &subs[i]
 		list.Add(&feed.Entry{Title: s.Title(), Feed: s.Source.URL, Link: s.SiteURL(), Summary: markup.Escape(s.Description()),
 			Categories: []feed.Category{{Term: s.Folder.Title}}})
 	}
-	// With the slash, a folder's own folders follow it directly.
-	path := func(e *feed.Entry) string { return e.Categories[0].Term + "/" }
-	slices.SortStableFunc(list.Entries, func(a, b *feed.Entry) int { return strings.Compare(path(a), path(b)) })
 	return list
 }

@@ -200,7 +200,7 @@ func TestFeeds(t *testing.T) {
 			t.Errorf("settings = %+v, %v", sub.Settings, err)
 		}
 
-		d.Do("PUT "+news, f(`{"title":"Mine","password":"hunter2","username":"desk","category_id":%d}`, d.sport.Folder.ID)).
+		d.Do("PUT "+news, f(`{"title":"Mine","scraper_rules":"main > article","password":"hunter2","username":"desk","category_id":%d}`, d.sport.Folder.ID)).
 			Want(http.StatusCreated, `"title":"Mine"`, `"password":"hunter2"`, `"title":"All"`)
 		if body := d.Get("/v1/entries").Body; strings.Contains(body, "hunter2") {
 			t.Error("entries carry their feed's password")
@@ -213,7 +213,8 @@ func TestFeeds(t *testing.T) {
 		other := d.server.ClientOf(t, d.server.Account(t, "other"))
 		exported := d.Get("/v1/export").Body
 		other.Do("POST /v1/import", exported).Want(http.StatusCreated, `"added":3`)
-		other.Get("/v1/feeds").Want(http.StatusOK, `"title":"Mine"`, `"title":"Ferries"`, `"title":"Sea/North"`)
+		other.Do("POST /v1/import", exported[:len(exported)/2]).Want(http.StatusCreated, "the list is cut off")
+		other.Get("/v1/feeds").Want(http.StatusOK, `"scraper_rules":"main > article"`, `"title":"Mine"`, `"title":"Ferries"`, `"title":"Sea/North"`)
 		if strings.Contains(exported, "hunter2") {
 			t.Error("the export has a feed's password")
 		}
