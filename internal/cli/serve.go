@@ -28,6 +28,7 @@ type serveCmd struct {
 	AllowNet   []netRange    `env:"SHEAF_ALLOW_NET" placeholder:"CIDR" help:"Private range that subscriptions may reach."`
 	Offline    bool          `env:"SHEAF_OFFLINE" help:"Look up no name and contact nothing beyond loopback."`
 	Archive    bool          `env:"SHEAF_ARCHIVE" help:"Also gather the older entries of the sources named here."`
+	Portal     string        `env:"SHEAF_PORTAL" placeholder:"NAME" help:"Publish the sources named here at /p/NAME/."`
 	Proxy      *url.URL      `env:"SHEAF_PROXY" placeholder:"URL" help:"HTTP or SOCKS5 proxy for all fetching."`
 	RetainDays uint16        `env:"SHEAF_RETAIN_DAYS" placeholder:"N" help:"Remove unstarred entries that have left their feed, N days after they arrived (default: keep everything)."`
 	Workers    uint16        `env:"SHEAF_WORKERS" placeholder:"N" help:"Sources to fetch at a time (default: 64)."`
@@ -65,7 +66,7 @@ func (c *serveCmd) Validate() error {
 	if c.Lease < time.Second {
 		return errors.New("--lease must be at least 1s")
 	}
-	return nil
+	return store.CheckPortalName(c.Portal)
 }
 
 // isSet is false of an empty variable too.
@@ -95,7 +96,11 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	if _, err := operator.Follow(ctx, plans); err != nil {
+	followed, err := operator.Follow(ctx, plans)
+	if err == nil && c.Portal != "" {
+		err = operator.PublishAs(ctx, c.Portal, followed)
+	}
+	if err != nil {
 		return err
 	}
 

@@ -12,6 +12,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
 	"github.com/sheaf-feeds/sheaf/internal/web"
+	"github.com/sheaf-feeds/sheaf/internal/web/portal"
 	website "github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
@@ -60,11 +61,14 @@ func (c *serveCmd) welcome(ctx context.Context, con *console, log *slog.Logger, 
 	}
 	base := "http://" + address.String()
 	log.Info("listening", "url", base)
-	if operator.PasswordHash != "" {
-		return nil
-	}
 	if isSet(c.PublicURL) {
 		base = strings.TrimRight(c.PublicURL.String(), "/")
+	}
+	if c.Portal != "" {
+		log.Info("published", "portal", base+portal.Prefix+c.Portal+"/")
+	}
+	if operator.PasswordHash != "" {
+		return nil
 	}
 	token, err := operator.AddLink(ctx)
 	if err == nil {

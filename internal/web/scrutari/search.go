@@ -224,7 +224,7 @@ func (c *call) report(t term) (report, error) {
 		r.Canonicals = append(r.Canonicals, found)
 		return r, nil
 	}
-	nearest, err := c.Portal.Search(c.ctx, portal.Search{Text: strings.ReplaceAll(t.Words, "*", ""), Limit: 1, Facets: true})
+	nearest, err := c.Portal.Search(c.ctx, portal.Search{Text: `"` + strings.ReplaceAll(t.Words, "*", "") + `"`, Limit: 1, Facets: true})
 	if err != nil {
 		return r, err
 	}
@@ -233,7 +233,7 @@ func (c *call) report(t term) (report, error) {
 		if err != nil {
 			return r, err
 		}
-		near := neighbour{Word: text(word), Languages: []string{}}
+		near := neighbour{Word: text(strings.Trim(word, `"`)), Languages: []string{}}
 		for _, l := range uses.Facets.Languages {
 			near.Languages = append(near.Languages, l.Value)
 		}
