@@ -265,7 +265,9 @@ func Count(bases []*Base, entry func(*Record) bool, keyword func(*Keyword) bool)
 			}
 			s.Entries++
 			languages[r.Language]++
-			years[time.Unix(r.Date, 0).UTC().Year()]++
+			if r.Dated {
+				years[time.Unix(r.Date, 0).UTC().Year()]++
+			}
 			for _, k := range r.Keywords {
 				if keyword == nil || keyword(k) {
 					s.Links, used[k] = s.Links+1, true

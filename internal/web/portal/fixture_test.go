@@ -112,7 +112,7 @@ func newNetwork(t *testing.T, config store.Config) *network {
 	}
 	n.folder = must(n.owner.FolderTitled(t.Context(), "Network")).ID
 	n.edit(func(p *store.Portal) {
-		p.Name, p.Title, p.Description = "net", "Water Network", "Six sites on wells, tides and soil"
+		p.Name, p.Title, p.Description = "net", "Water Network", "Five sites on wells, tides and soil"
 	})
 	webtest.Eventually(t, "the sitemap's page arrives", func() bool { return n.search("").Total == entries })
 	return n
