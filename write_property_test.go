@@ -138,9 +138,9 @@ func (m maker) scramble(v reflect.Value, depth int) {
 		m.scramble(v.Index(0), depth+1)
 		m.scramble(v.Index(1), depth+1)
 	case reflect.Struct:
-		for i := range v.NumField() {
-			if v.Field(i).IsZero() && m.IntN(2+depth*depth/3) == 0 {
-				m.scramble(v.Field(i), depth)
+		for _, field := range v.Fields() {
+			if field.IsZero() && m.IntN(2+depth*depth/3) == 0 {
+				m.scramble(field, depth)
 			}
 		}
 	}

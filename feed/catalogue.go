@@ -30,11 +30,7 @@ type Catalogue struct {
 // URI returns the lasting identity of the base or of something in it. kind is
 // base, corpus, fiche, thesaurus or motcle, and path the names that lead to it.
 func (c *Catalogue) URI(kind string, path ...string) string {
-	uri := kind + ":/" + c.Authority + "/" + c.Name
-	for _, name := range path {
-		uri += "/" + name
-	}
-	return uri
+	return strings.Join(append([]string{kind + ":", c.Authority, c.Name}, path...), "/")
 }
 
 // A Corpus is a named collection of fiches.

@@ -2,14 +2,18 @@
 // reading ScrutariData grows with its size. All times are CPU times, the garbage
 // collector's included.
 //
-//	go run ./formats
+//	go run ./formats [-feeds DIR]
 package main
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,16 +26,19 @@ import (
 )
 
 func main() {
+	dir := flag.String("feeds", "../../shared/corpus/feeds", "a folder of feeds")
+	flag.Parse()
 	rig.Main(func(scratch string) {
 		measureCatalogues(scratch) // first: on Linux a child's peak memory starts at its parent's
 		runtime.GOMAXPROCS(1)
 		raceSitemaps()
-		raceFeeds()
+		raceFeeds("real", realEntries(*dir))
+		raceFeeds("generated", generatedEntries())
 	})
 }
 
 func race(job, peer string, goal float64, ours, theirs func()) {
-	a, b := rig.Race(7, 300*time.Millisecond, ours, theirs)
+	a, b := rig.Race(5, 200*time.Millisecond, ours, theirs)
 	fmt.Printf("%s: Sheaf %.1f ms, %s %.1f ms: %.1f times (goal %g: %s)\n", job, a*1000, peer, b*1000, b/a, goal, rig.Verdict(b/a >= goal))
 }
 
@@ -82,20 +89,47 @@ func raceSitemaps() {
 	}, readTheirs)
 }
 
-func raceFeeds() {
+const items = 10_000
+
+// generatedEntries are gorilla's best case: nearly all their bytes are content,
+// which it copies into CDATA without a look.
+func generatedEntries() (entries []*feed.Entry) {
+	for i := range items {
+		entries = append(entries, &feed.Entry{
+			Title: fmt.Sprintf("Tides & weather, week %d", i), Summary: "High water comes early this week, and the ferry leaves with it.",
+			Content: strings.Repeat(`<p>The <a href="https://example.org/ferry">ferry</a> waits for the tide, and so do those at the café.</p>`+"\n", 8),
+		})
+	}
+	return entries
+}
+
+// realEntries repeats the entries of a folder of feeds.
+func realEntries(dir string) (entries []*feed.Entry) {
+	paths, err := filepath.Glob(filepath.Join(dir, "*"))
+	rig.Check(err == nil && len(paths) > 0, "no feeds in %s", dir)
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		rig.Must(err)
+		f, err := sheaf.Parse(bytes.NewReader(data))
+		rig.Must(err)
+		entries = append(entries, f.Entries...)
+	}
+	return slices.Repeat(entries, items/len(entries)+1)[:items]
+}
+
+// raceFeeds gives both writers the texts of the entries, and the same other fields.
+func raceFeeds(kind string, entries []*feed.Entry) {
 	const title, site, name, email = "Harbour notes", "https://example.org/", "Harbour Desk", "desk@example.org"
-	const summary = "High water comes early this week, and the ferry leaves with it."
-	ours := &feed.Feed{Head: feed.Head{Title: title, Link: site, Description: summary, Updated: moment(0)}}
-	theirs := &feeds.Feed{Title: title, Link: &feeds.Link{Href: site}, Description: summary, Updated: moment(0)}
-	for i := range 10_000 {
-		heading := fmt.Sprintf("Tides & weather, week %d", i)
-		content := strings.Repeat(`<p>The <a href="https://example.org/ferry">ferry</a> waits for the tide, and so do those at the café.</p>`+"\n", 8)
+	ours := &feed.Feed{Head: feed.Head{Title: title, Link: site, Description: title, Updated: moment(0)}}
+	theirs := &feeds.Feed{Title: title, Link: &feeds.Link{Href: site}, Description: title, Updated: moment(0)}
+	for i, e := range entries {
+		link := address(i)
 		ours.Entries = append(ours.Entries, &feed.Entry{
-			ID: address(i), Title: heading, Link: address(i), Summary: summary, Content: content, Published: moment(i),
+			ID: link, Title: e.Title, Link: link, Summary: e.Summary, Content: e.Content, Published: moment(i),
 			Authors: []feed.Person{{Name: name, Email: email}},
 		})
 		theirs.Add(&feeds.Item{
-			Id: address(i), Title: heading, Link: &feeds.Link{Href: address(i)}, Description: summary, Content: content, Created: moment(i),
+			Id: link, Title: e.Title, Link: &feeds.Link{Href: link}, Description: e.Summary, Content: e.Content, Created: moment(i),
 			Author: &feeds.Author{Name: name, Email: email},
 		})
 	}
@@ -103,7 +137,7 @@ func raceFeeds() {
 		format feed.Format
 		theirs func(io.Writer) error
 	}{{feed.RSS20, theirs.WriteRss}, {feed.Atom10, theirs.WriteAtom}, {feed.JSONFeed11, theirs.WriteJSON}} {
-		race("write 10,000 items as "+string(target.format), "gorilla/feeds", 4,
+		race(fmt.Sprintf("write 10,000 %s items as %s", kind, target.format), "gorilla/feeds", 4,
 			func() { write(io.Discard, target.format, ours) }, func() { rig.Must(target.theirs(io.Discard)) })
 	}
 }

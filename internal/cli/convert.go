@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,7 @@ func (d *dateFlag) UnmarshalText(text []byte) (err error) {
 
 type convertCmd struct {
 	To     formatFlag `required:"" placeholder:"FORMAT" help:"rss, atom, jsonfeed, sitemap, opml, scrutari-data, or a version such as rss-0.91."`
-	Output string     `short:"o" placeholder:"FILE" help:"Replace this file, all at once, instead of printing."`
+	Output string     `short:"o" placeholder:"FILE" help:"Replace this file, all at once, instead of printing. A name in .gz is gzipped."`
 	readFlags
 	Head headFlags `embed:"" group:"What the document should say of itself"`
 	Doc  string    `arg:"" help:"A file, a URL, or - for standard input."`
@@ -114,7 +115,16 @@ func (c *convertCmd) Run(con *console) error {
 	if c.Output == "" || c.Output == "-" {
 		return convert(con.out)
 	}
-	return atomicfile.Write(c.Output, convert)
+	return atomicfile.Write(c.Output, func(w io.Writer) error {
+		if !strings.HasSuffix(c.Output, ".gz") {
+			return convert(w)
+		}
+		packer := gzip.NewWriter(w)
+		if err := convert(packer); err != nil {
+			return err
+		}
+		return packer.Close()
+	})
 }
 
 // events reads doc, tells of its repairs, and applies the flags to its head.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha1"
 	"fmt"
-	"hash/maphash"
 	"net/url"
 	"path"
 	"strconv"
@@ -43,10 +42,19 @@ func firstTime(a, b time.Time) time.Time {
 	return a
 }
 
+// Short returns a text of the head that each entry may repeat, or "" if it is so
+// long that the output would grow out of all proportion.
+func Short(text string) string {
+	if len(text) > 2048 {
+		return ""
+	}
+	return text
+}
+
 // site returns the best guess at the site's address, or nil.
 func (d *Doc) site() *url.URL {
 	for _, address := range [...]string{d.Head.Link, d.Head.Self, d.firstLink} {
-		if u, err := url.Parse(address); err == nil && uri.IsWeb(address) && u.Host != "" {
+		if u, err := url.Parse(Short(address)); err == nil && uri.IsWeb(address) && u.Host != "" {
 			return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: "/"}
 		}
 	}
@@ -62,19 +70,20 @@ func (d *Doc) Host() string {
 }
 
 // Name returns the title, or else the host's name.
-func (d *Doc) Name() string { return cmp.Or(d.Head.Title, d.Host(), "Untitled") }
+func (d *Doc) Name() string { return cmp.Or(Short(d.Head.Title), d.Host(), "Untitled") }
 
 // NeedTitle returns the title for a format that requires one; so with the other Need methods.
 func (d *Doc) NeedTitle() string {
-	if d.Head.Title == "" {
-		d.Derive("title", strconv.Quote(d.Name()))
+	if d.Head.Title != "" {
+		return d.Head.Title
 	}
+	d.Derive("title", strconv.Quote(d.Name()))
 	return d.Name()
 }
 
 // Home returns the site's absolute address, or about:blank.
 func (d *Doc) Home() string {
-	if uri.IsWeb(d.Head.Link) {
+	if uri.IsWeb(Short(d.Head.Link)) {
 		return d.Head.Link
 	}
 	if site := d.site(); site != nil {
@@ -154,23 +163,6 @@ func (d *Doc) NeedType(l *feed.Link) string {
 	return "application/octet-stream"
 }
 
-// ids remembers the ids written, by a hash, so that none is written twice.
-type ids struct {
-	seed maphash.Seed
-	uses map[uint64]uint32
-}
-
-// Uses returns how often it was given id before.
-func (d *Doc) Uses(id string) int {
-	if d.ids.uses == nil {
-		d.ids = ids{maphash.MakeSeed(), map[uint64]uint32{}}
-	}
-	key := maphash.String(d.ids.seed, id)
-	n := d.ids.uses[key]
-	d.ids.uses[key] = n + 1
-	return int(n)
-}
-
 // NeedID returns an id that no earlier entry has and that suits the format: the
 // entry's own, or its link if it has none, or else a URN made from what it has.
 func (d *Doc) NeedID(e *feed.Entry, suits func(string) bool) string {
@@ -189,7 +181,7 @@ func (d *Doc) NeedID(e *feed.Entry, suits func(string) bool) string {
 	default:
 		d.Change("entries.id", "replaced by a URN made from it: the format needs a URI")
 	}
-	parts := []string{cmp.Or(d.Head.ID, d.Head.Link, d.Head.Title), own}
+	parts := []string{cmp.Or(Short(d.Head.ID), Short(d.Head.Link), Short(d.Head.Title)), own}
 	if fits || own == "" {
 		parts = append(parts, e.Title, e.Published.UTC().Format(time.RFC3339))
 	}

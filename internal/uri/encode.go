@@ -43,7 +43,7 @@ func appendEncoded(out []byte, s string) []byte {
 	const hex = "0123456789ABCDEF"
 	isHex := func(i int) bool { return i < len(s) && strings.IndexByte(hex+"abcdef", s[i]) >= 0 }
 	for i := range len(s) {
-		if c := s[i]; c <= ' ' || c >= 0x7F || strings.IndexByte("\"#<>[\\]^`{|}", c) >= 0 || c == '%' && !(isHex(i+1) && isHex(i+2)) {
+		if c := s[i]; c <= ' ' || c >= 0x7F || strings.IndexByte("\"#<>[\\]^`{|}", c) >= 0 || c == '%' && (!isHex(i+1) || !isHex(i+2)) {
 			out = append(out, '%', hex[c>>4], hex[c&15])
 		} else {
 			out = append(out, c)

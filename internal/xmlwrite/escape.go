@@ -47,26 +47,31 @@ func (w *Writer) appendText(t schema.Type, text string) {
 // suitsCDATA reports whether text can stand in one CDATA section just as it is.
 // That keeps HTML readable, and is much faster than escaping it.
 func suitsCDATA(text string) bool {
-	for s := text; s != ""; {
-		for len(s) >= 16 {
-			x, y := load(s), load(s[8:])
-			first, second := (x|controlsIn(x))&tops, (y|controlsIn(y))&tops
-			if first|second == 0 {
-				s = s[16:]
+	for i := 0; i < len(text); {
+		// Pass what is printable ASCII, sixteen bytes at a time.
+		for i+16 <= len(text) {
+			block := text[i : i+16]
+			x, y := load(block), load(block[8:])
+			x, y = (x|(x-ones*' '))&tops, (y|(y-ones*' '))&tops
+			if x != 0 {
+				i += bits.TrailingZeros64(x) / 8
+				break
+			} else if y != 0 {
+				i += 8 + bits.TrailingZeros64(y)/8
+				break
+			}
+			i += 16
+		}
+		for more := i < len(text); more; more = i < len(text) && (text[i] >= utf8.RuneSelf || i+16 > len(text)) {
+			if c := text[i]; ' ' <= c && c < utf8.RuneSelf || c == '\n' || c == '\t' {
+				i++
 				continue
 			}
-			if first == 0 {
-				s, first = s[8:], second
-			}
-			s = s[bits.TrailingZeros64(first)/8:]
-			break
-		}
-		for more := s != ""; more; more = s != "" && (s[0] >= utf8.RuneSelf || len(s) < 16) {
-			r, size := utf8.DecodeRuneInString(s)
-			if r < ' ' && r != '\n' && r != '\t' || r >= utf8.RuneError && (size == 1 || r == 0xFFFE || r == 0xFFFF) {
+			r, size := utf8.DecodeRuneInString(text[i:])
+			if size == 1 || r == 0xFFFE || r == 0xFFFF {
 				return false
 			}
-			s = s[size:]
+			i += size
 		}
 	}
 	return !strings.Contains(text, "]]>")
@@ -80,13 +85,6 @@ func load(s string) uint64 {
 	_ = s[7]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
-
-// controlsIn finds the bytes below a space, other than tab and line feed.
-func controlsIn(x uint64) uint64 {
-	low := x &^ tops
-	fromSpace, fromTab, pastLineFeed := low+ones*(0x80-' '), low+ones*(0x80-'\t'), low+ones*(0x80-'\n'-1)
-	return ^(fromSpace | x) & (^fromTab | pastLineFeed)
 }
 
 // mayBeSpecial reports whether any of eight bytes is special in some context. It
@@ -115,7 +113,8 @@ func (w *Writer) escape(text string, in context) {
 		i += size
 		done = i
 	}
-	w.Buf = append(buf, text[done:]...)
+	buf = append(buf, text[done:]...)
+	w.Buf = buf
 	if lost {
 		w.Change("text", "written without the characters that XML cannot hold")
 	}

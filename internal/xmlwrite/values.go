@@ -37,6 +37,15 @@ func (w *Writer) LeafAsIs(kind *schema.Element, text string) {
 	w.endLeaf(kind)
 }
 
+// Stock is LeafAsIs for an element of the format's own that recurs at one depth
+// with one text. It is written to stock the first time, and then copied from there.
+func (w *Writer) Stock(stock *[]byte, kind *schema.Element, text string) {
+	if *stock == nil {
+		w.Aside(stock, func() { w.LeafAsIs(kind, text) })
+	}
+	w.Raw(*stock)
+}
+
 // startLeaf is startTag and endTag, in few steps for the usual case.
 func (w *Writer) startLeaf(kind *schema.Element) {
 	if kind.Space != w.home {

@@ -257,7 +257,8 @@ func (w *Writer) startTag(kind *schema.Element) {
 	w.inTag = true
 	w.tag++
 	if kind.Space == w.home {
-		w.Buf = append(buf, kind.Name...)
+		buf = append(buf, kind.Name...)
+		w.Buf = buf
 		return
 	}
 	b := w.known(kind.Space)
@@ -266,7 +267,8 @@ func (w *Writer) startTag(kind *schema.Element) {
 }
 
 func (w *Writer) appendEnd(kind *schema.Element) {
-	buf := append(w.Buf, "</"...)
+	buf := w.Buf
+	buf = append(buf, "</"...)
 	if kind.Space != w.home {
 		buf = append(buf, w.known(kind.Space).prefix...)
 	}

@@ -282,7 +282,8 @@ func (w *encoder) short(field, text string, limit int) string {
 	}
 	w.Change(field, "shortened to "+strconv.Itoa(limit)+" characters")
 	for n := limit; utf8.RuneCountInString(written) > limit; n-- {
-		written = output.Shield(output.Clip(text, n))
+		text = output.Clip(text, n)
+		written = output.Shield(text)
 	}
 	return written
 }

@@ -50,7 +50,7 @@ func (w *encoder) writeTitleAndLink(e *feed.Entry, page string) (written string)
 	if !w.hasModules() && html == "" {
 		html = e.Content
 	} else if !w.hasModules() && e.Content != "" {
-		w.Change("entries.content", output.NoPlace)
+		w.Lose(output.Content)
 	}
 	if w.hasModules() && page != "" && uri.Scheme(page) == "" {
 		w.Change("entries.link", "written as <atom:link>: the address is relative, and no base was given")

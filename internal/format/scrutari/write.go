@@ -104,7 +104,7 @@ func (w *encoder) need(field, value, standIn string) string {
 }
 
 func (w *encoder) label(text, language string) feed.Labels {
-	return feed.Labels{{Language: cmp.Or(language, w.Head.Language), Text: text}}
+	return feed.Labels{{Language: cmp.Or(output.Short(language), output.Short(w.Head.Language)), Text: text}}
 }
 
 func (w *encoder) writeLabels(kind *schema.Element, labels feed.Labels) {
@@ -211,6 +211,9 @@ func (w *encoder) writeFiche(e *feed.Entry, f *feed.Fiche, id string) {
 	} else {
 		w.LeafAsIs(date, day)
 	}
+	if !e.Published.IsZero() {
+		w.Lose(output.Updated)
+	}
 	w.Leaf(ficheIcon, f.Icon)
 	for _, text := range f.Complements {
 		w.LeafAsIs(complement, text)
@@ -230,7 +233,7 @@ func ficheLanguage(e *feed.Entry, h *feed.Head) string {
 	if e.Fiche != nil {
 		return e.Language
 	}
-	return cmp.Or(e.Language, h.Language)
+	return cmp.Or(e.Language, output.Short(h.Language))
 }
 
 // attributesOf returns a fiche's attributes, with the entry's authors and image.
@@ -250,41 +253,6 @@ func attributesOf(e *feed.Entry, f *feed.Fiche) []feed.Attribute {
 		all = append(all, feed.Attribute{Name: thumbnailAttr, Values: []string{e.Image}})
 	}
 	return all
-}
-
-// keywords returns a fiche's keywords, or else makes them from the entry's categories.
-func (w *encoder) keywords(e *feed.Entry, f *feed.Fiche) []feed.Indexation {
-	if len(f.Keywords) > 0 {
-		return f.Keywords
-	}
-	var made []feed.Indexation
-	seen := map[string]bool{}
-	for _, c := range e.Categories {
-		if text := cmp.Or(c.Label, c.Term); text != "" && !seen[text] {
-			seen[text] = true
-			made = append(made, feed.Indexation{Keyword: feed.Keyword{ID: hash(text), Labels: w.label(text, e.Language)}})
-		}
-	}
-	return made
-}
-
-func (w *encoder) index(corpus, fiche string, k feed.Indexation) {
-	name, id := cmp.Or(k.Thesaurus, defaultThesaurus), k.ID
-	if id == "" {
-		id = hash(k.Labels.In(""))
-	}
-	if labels := w.thesauri.at(name).at(id); *labels == nil {
-		*labels = slices.Clone(k.Labels)
-	}
-	w.Aside(w.groups.at([2]string{corpus, name}), func() {
-		w.Open(indexation)
-		w.AttrAsIs(ficheID, fiche)
-		w.AttrAsIs(motcleID, id)
-		if k.Weight > 1 {
-			w.AttrAsIs(poids, strconv.Itoa(k.Weight))
-		}
-		w.Writer.End()
-	})
 }
 
 func (w *encoder) End() {
@@ -317,45 +285,6 @@ func (w *encoder) endCorpora() {
 			w.openCorpus(&c)
 		}
 		w.Raw(*w.corpora.values[name])
-		w.Writer.End()
-	}
-}
-
-// writeThesauri writes those of the catalogue, with any keywords that only the fiches gave.
-func (w *encoder) writeThesauri() {
-	var all ordered[string, ordered[string, feed.Labels]]
-	titles := map[string]feed.Labels{}
-	for _, t := range w.catalogue().Thesauri {
-		name := cmp.Or(t.Name, defaultThesaurus)
-		keywords := all.at(name)
-		titles[name] = t.Title
-		for _, k := range t.Keywords {
-			*keywords.at(cmp.Or(k.ID, hash(k.Labels.In("")))) = k.Labels
-		}
-	}
-	for _, name := range w.thesauri.keys {
-		used := w.thesauri.values[name]
-		for _, id := range used.keys {
-			if labels := all.at(name).at(id); len(*labels) == 0 {
-				*labels = *used.values[id]
-			}
-		}
-	}
-	for _, name := range all.keys {
-		w.Open(thesaurus)
-		w.AttrAsIs(thesaurusName, name)
-		w.Open(thesaurusMetadata)
-		if len(titles[name]) == 0 {
-			titles[name] = w.label(name, "")
-		}
-		w.writeLabels(thesaurusTitle, titles[name])
-		w.Writer.End()
-		keywords := all.values[name]
-		for _, id := range keywords.keys {
-			w.Open(motcle)
-			w.AttrAsIs(motcleID, id)
-			w.endWithLabels(*keywords.values[id])
-		}
 		w.Writer.End()
 	}
 }

@@ -21,6 +21,9 @@ type encoder struct {
 	*xmlwrite.Writer
 	maxBytes int64
 	articles int
+	// The elements that nearly every URL repeats, once written.
+	frequencies [len(frequencies)][]byte
+	priorities  [11][]byte
 }
 
 // NewEncoder returns the encoder of any kind of sitemap.
@@ -73,6 +76,9 @@ func (w *encoder) Entry(e *feed.Entry) bool {
 		w.Stop(&feed.FullError{Written: w.Seen, Limit: strconv.Itoa(MaxURLs) + " URLs"})
 		return false
 	}
+	if !e.Published.IsZero() && !e.Updated.IsZero() && e.Page == nil {
+		w.Lose(output.Published)
+	}
 	before := len(w.Buf)
 	switch w.Format {
 	case feed.SitemapText:
@@ -121,8 +127,8 @@ func (w *encoder) writeURL(e *feed.Entry, address string) {
 	} else {
 		w.Date(lastmod, e.Updated)
 	}
-	if slices.Contains(frequencies[:], e.ChangeFreq) {
-		w.LeafAsIs(changefreq, e.ChangeFreq)
+	if i := slices.Index(frequencies[:], e.ChangeFreq); i >= 0 {
+		w.Stock(&w.frequencies[i], changefreq, e.ChangeFreq)
 	} else {
 		w.Leaf(changefreq, e.ChangeFreq)
 	}
@@ -174,7 +180,7 @@ func (w *encoder) writePriority(p float64) {
 	case !(0 <= p && p <= 1):
 		w.Change("entries.priority", "left out: it must be from 0 to 1")
 	case float64(n)/10 == p:
-		w.LeafAsIs(priority, tenths[3*n:][:3])
+		w.Stock(&w.priorities[n], priority, tenths[3*n:][:3])
 	default:
 		w.LeafAsIs(priority, strconv.FormatFloat(p, 'f', -1, 64))
 	}
