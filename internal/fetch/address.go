@@ -63,11 +63,11 @@ func SameSite(a, b *url.URL) bool {
 func SharesSecrets(from, to string) bool {
 	a, errFrom := ParseURL(from)
 	b, errTo := ParseURL(to)
-	return errFrom == nil && errTo == nil && MayShareSecrets(a, b)
+	return errFrom == nil && errTo == nil && mayShareSecrets(a, b)
 }
 
-// MayShareSecrets is [SharesSecrets] for parsed addresses.
-func MayShareSecrets(from, to *url.URL) bool {
+// mayShareSecrets is [SharesSecrets] for parsed addresses.
+func mayShareSecrets(from, to *url.URL) bool {
 	return Host(from) == Host(to) && (from.Scheme == to.Scheme || to.Scheme == "https")
 }
 

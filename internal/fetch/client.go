@@ -189,7 +189,7 @@ func (c *Client) follow(ctx context.Context, req Request, exchange exchanger) (*
 			return nil, ErrOffSite
 		}
 		next.User = nil
-		if req.hasSecrets() && !MayShareSecrets(at, next) {
+		if req.hasSecrets() && !mayShareSecrets(at, next) {
 			req.dropSecrets()
 			// Storing the new address would send them there next time.
 			permanent = false

@@ -261,7 +261,7 @@ func TestComplete(t *testing.T) {
 
 func TestSecretsNeverLoseEncryption(t *testing.T) {
 	plain, secure := &url.URL{Scheme: "http", Host: "Example.org:80"}, &url.URL{Scheme: "https", Host: "example.org"}
-	if !MayShareSecrets(plain, secure) || MayShareSecrets(secure, plain) {
+	if !mayShareSecrets(plain, secure) || mayShareSecrets(secure, plain) {
 		t.Error("secrets may go from http to https, and not back")
 	}
 }

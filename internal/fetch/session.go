@@ -11,7 +11,7 @@ func (r Request) For(address string) Request {
 	from, errFrom := ParseURL(r.URL)
 	to, errTo := ParseURL(address)
 	r.URL, r.ETag, r.LastModified = address, "", ""
-	if errFrom != nil || errTo != nil || !MayShareSecrets(from, to) {
+	if errFrom != nil || errTo != nil || !mayShareSecrets(from, to) {
 		r.dropSecrets()
 	} else {
 		r.adoptUser(from.User)

@@ -106,10 +106,11 @@ func TestCatalogueInPieces(t *testing.T) {
 func TestCatalogueWithdrawsNothingInDoubt(t *testing.T) {
 	each(t, func(r *rig) {
 		whole := catalogue("a", "b", "c", "d", "e", "f")
+		beforeKeywords, _, _ := strings.Cut(whole, "<thesaurus")
 		r.site.serve("/data.xml", whole)
 		id := r.subscribe("/data.xml")
 		for document, words := range map[string]string{
-			whole[:strings.Index(whole, "<thesaurus")]: "cut off",
+			beforeKeywords:  "cut off",
 			catalogue("a2"): "suddenly lists 1 ",
 			catalogue():     "suddenly lists 0 ",
 			"":              "empty",

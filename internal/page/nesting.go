@@ -50,6 +50,10 @@ func (n *nesting) makeRoom(name string, r rule) bool {
 	switch name {
 	case "a":
 		n.close("a")
+	case "h1", "h2", "h3", "h4", "h5", "h6":
+		if i, found := n.innermost("h1", "h2", "h3", "h4", "h5", "h6", "table"); i >= 0 && found != "table" {
+			n.closeFrom(i)
+		}
 	case "li":
 		if i, found := n.innermost("li", "ul", "ol", "td", "th"); found == "li" {
 			n.closeFrom(i)

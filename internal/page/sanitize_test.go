@@ -1,6 +1,7 @@
 package page
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -36,6 +37,7 @@ var sanitizeCases = []struct{ name, in, html, text string }{
 	{"video waits to be played", `<video autoplay><source src="v.mp4"></video>`, `<video controls preload="none"><source src="https://example.org/blog/v.mp4"></video>`, ""},
 	{"footnotes", `<a href="#n1">1</a><a href="#top">t</a><p id="n1">n</p>`, `<a href="#entry-n1">1</a><a href="https://example.org/blog/post#top"` + rel + `>t</a><p id="entry-n1">n</p>`, "1t\nn"},
 	{"stray and missing end tags", `</div><ul><li>a<li><b>b</ul><p>c<p>d`, `<ul><li>a</li><li><b>b</b></li></ul><p>c</p><p>d</p>`, "a\nb\nc\nd"},
+	{"headings do not nest", `<h1>a<div><h2>b</h2></div></h1>`, `<h1>a<div></div></h1><h2>b</h2>`, "a\nb"},
 	{"table", `<td>x<table><tr><td>a<td>b<tr><td>c</table>`, `x<table><tr><td>a</td><td>b</td></tr><tr><td>c</td></tr></table>`, "x\na\nb\nc"},
 	{"mathematics", `<math><mi>x</mi><annotation>\x</annotation></math>`, `<math><mi>x</mi></math>`, "x"},
 	{"bytes that no store takes", "a\x00b\xff", "ab\uFFFD", "ab\uFFFD"},
@@ -78,39 +80,58 @@ func TestExcerpt(t *testing.T) {
 	}
 }
 
-// FuzzSanitize judges the output as a browser would read it inside a page.
 func FuzzSanitize(f *testing.F) {
 	for _, tt := range sanitizeCases {
 		f.Add(tt.in)
 	}
 	f.Add(`<li><div><li></li></div></li><table><div><table></table></div></table>`)
 	f.Add(`<math><mtext><table><mglyph><style><!--</style><img title="--><img src=x onerror=y>">`)
-	f.Fuzz(func(t *testing.T, in string) {
-		got := Sanitize(in, testBase)
-		if !utf8.ValidString(got.HTML) || !utf8.ValidString(got.Text) || strings.Contains(got.HTML+got.Text, "\x00") {
-			t.Fatalf("bad bytes in %q", got)
+	f.Fuzz(checkHarmless)
+}
+
+func TestSanitizeTagSoup(t *testing.T) {
+	names := strings.Fields(`a b p div li ul dl dt dd table tr td th tbody caption h1 h2 pre details summary ruby rt math mi mtext mtable
+		mglyph svg style script title textarea noscript iframe template select option form button img video source br hr section`)
+	pieces := []string{"x", " ", "<", "&lt;", "<!--", "-->", `"`, `<img src=x onerror=y>`, `<a href="javascript:x" id=a>`, `<a href="#a">`}
+	for _, name := range names {
+		pieces = append(pieces, "<"+name+">", "<"+name+" src=/x>", "</"+name+">", "<"+name+"/>")
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 10_000 {
+		var soup strings.Builder
+		for range random.IntN(30) {
+			soup.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		doc, err := html.Parse(strings.NewReader("<div>" + got.HTML + "</div>"))
-		if err != nil {
-			t.Fatal(err)
+		checkHarmless(t, soup.String())
+	}
+}
+
+// checkHarmless judges the output as a browser would read it inside a page.
+func checkHarmless(t *testing.T, in string) {
+	got := Sanitize(in, testBase)
+	if !utf8.ValidString(got.HTML) || !utf8.ValidString(got.Text) || strings.Contains(got.HTML+got.Text, "\x00") {
+		t.Fatalf("bad bytes in %q", got)
+	}
+	doc, err := html.Parse(strings.NewReader("<div>" + got.HTML + "</div>"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	body := doc.FirstChild.LastChild
+	if body.FirstChild != body.LastChild {
+		t.Fatalf("%q leaves its container", got.HTML)
+	}
+	for n := range body.Descendants() {
+		if n.Type == html.CommentNode || n.Type == html.ElementNode && ruleFor([]byte(n.Data))&keep == 0 {
+			t.Fatalf("%q holds %q", got.HTML, n.Data)
 		}
-		body := doc.FirstChild.LastChild
-		if body.FirstChild != body.LastChild {
-			t.Fatalf("%q leaves its container", got.HTML)
-		}
-		for n := range body.Descendants() {
-			if n.Type == html.CommentNode || n.Type == html.ElementNode && ruleFor([]byte(n.Data))&keep == 0 {
-				t.Fatalf("%q holds %q", got.HTML, n.Data)
+		for _, a := range n.Attr {
+			address := a.Key == "href" || a.Key == "src" || a.Key == "poster"
+			harmless := SafeURL(a.Val) != "" || strings.HasPrefix(a.Val, "#"+idPrefix) || n.Data == "img" && strings.HasPrefix(a.Val, "data:image/")
+			if strings.HasPrefix(a.Key, "on") || a.Key == "style" || address && !harmless {
+				t.Fatalf("%q holds %s=%q", got.HTML, a.Key, a.Val)
 			}
-			for _, a := range n.Attr {
-				address := a.Key == "href" || a.Key == "src" || a.Key == "poster"
-				harmless := SafeURL(a.Val) != "" || strings.HasPrefix(a.Val, "#"+idPrefix) || n.Data == "img" && strings.HasPrefix(a.Val, "data:image/")
-				if strings.HasPrefix(a.Key, "on") || a.Key == "style" || address && !harmless {
-					t.Fatalf("%q holds %s=%q", got.HTML, a.Key, a.Val)
-				}
-			}
 		}
-	})
+	}
 }
 
 func BenchmarkSanitize(b *testing.B) {

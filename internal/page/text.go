@@ -27,7 +27,8 @@ func (t *plainText) write(text []byte) {
 
 func (t *plainText) breakLine() {
 	if trimmed := t.trimmed(); len(trimmed) > 0 {
-		*t = append(trimmed, '\n')
+		*t = trimmed
+		*t = append(*t, '\n')
 	}
 }
 
