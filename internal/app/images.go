@@ -5,13 +5,17 @@ import (
 	"crypto/hmac"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 )
 
-// maxImage is the most bytes in an image that is fetched for a reader.
-const maxImage = 32 << 20
+// The most bytes in an image that is fetched for a reader, and how long its host may keep them waiting.
+const (
+	maxImage      = 32 << 20
+	imagePatience = 15 * time.Second
+)
 
 // An ImageProxy fetches the images of entries, so that their hosts do not see
 // who reads. It fetches only addresses that it has signed.
@@ -34,7 +38,7 @@ func (p ImageProxy) Fetch(ctx context.Context, address, signed string) (mediaTyp
 	if !hmac.Equal([]byte(signed), []byte(p.Sign(address))) {
 		return "", nil, fault.Forbidden.Errorf("this image's address is not signed")
 	}
-	response, err := p.client.Do(ctx, fetch.Request{URL: address, Accept: "image/webp, image/*", MaxBytes: maxImage})
+	response, err := p.client.Do(ctx, fetch.Request{URL: address, Accept: "image/webp, image/*", MaxBytes: maxImage, Timeout: imagePatience})
 	if err == nil {
 		data, err = response.Bytes()
 	}

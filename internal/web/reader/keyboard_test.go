@@ -92,6 +92,9 @@ func TestAMorningByKeyboardAlone(t *testing.T) {
 	b.See("#rows", "Samphire")
 	d.await(unread(), exampleEntries-3)
 
+	b.Until(`!document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "о", code: "KeyJ", bubbles: true, cancelable: true}))`)
+	b.See("#title", "Welcome to Sheaf") // j, on a Russian layout
+
 	b.Until("window.samePage")
 	b.Press("a")
 	b.Until(`document.activeElement.name === "url"`)

@@ -33,6 +33,8 @@ export async function follow(redraw) {
     document.body.dataset.pane = "sources";
     return;
   }
+  // Over HTTP/1.1 the last entry's slow images could hold every connection.
+  if (id !== openID) for (const image of $$(".body img")) if (!image.complete) image.removeAttribute("src");
   if (url.pathname === path("/")) url.pathname = path("/unread");
   url.searchParams.delete("entry");
   const drawn = new URL(self(), location);
