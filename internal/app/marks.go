@@ -179,6 +179,8 @@ type move struct {
 	// had are the account's subscriptions before the move, and met those that
 	// it has come to, by address. One that was refused is 0.
 	had, met map[string]int64
+	// alone says that it has waited in vain for a harvester.
+	alone bool
 }
 
 func (u *User) newMove(ctx context.Context) (*move, error) {

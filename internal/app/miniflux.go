@@ -2,9 +2,12 @@ package app
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,8 +18,12 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
-// minifluxPage is how many entries one request asks for.
-const minifluxPage = 250
+const (
+	// minifluxPage is how many entries one request asks for.
+	minifluxPage = 250
+	// firstFetchPatience is how long a move waits for a server to fetch a feed.
+	firstFetchPatience = 20 * time.Second
+)
 
 // A Miniflux is a running server with that API, and how to be let in: by Key,
 // or else by a name and a password in its URL.
@@ -29,6 +36,7 @@ type Miniflux struct {
 type minifluxFeed struct {
 	ID        int64  `json:"id"`
 	URL       string `json:"feed_url"`
+	SiteURL   string `json:"site_url"`
 	Title     string `json:"title"`
 	Username  string `json:"username"`
 	Password  string `json:"password"`
@@ -56,6 +64,7 @@ func (f *minifluxFeed) plan() store.Plan {
 
 type minifluxEntry struct {
 	ID         int64     `json:"id"`
+	Hash       string    `json:"hash"`
 	Status     string    `json:"status"`
 	Starred    bool      `json:"starred"`
 	Title      string    `json:"title"`
@@ -72,9 +81,8 @@ type minifluxEntry struct {
 	} `json:"enclosures"`
 }
 
-// marked has no id, as Miniflux keeps only a hash of it: the feed's own entry is recognized by its link, or title and date.
-func (e *minifluxEntry) marked() MarkedEntry {
-	entry := feed.Entry{Title: e.Title, Link: e.URL, Comments: e.Comments, Content: e.Content, Published: e.Published.UTC(),
+func (e *minifluxEntry) marked(id string) MarkedEntry {
+	entry := feed.Entry{ID: id, Title: e.Title, Link: e.URL, Comments: e.Comments, Content: e.Content, Published: e.Published.UTC(),
 		Authors: []feed.Person{{Name: e.Author}}, Categories: categoriesOf(e.Keywords)}
 	for _, file := range e.Enclosures {
 		entry.Enclosures = append(entry.Enclosures, feed.Enclosure(file))
@@ -96,7 +104,7 @@ func (u *User) MoveIn(ctx context.Context, from Miniflux) (MoveReport, error) {
 	for i, f := range feeds {
 		id, err := m.subscription(ctx, f.plan())
 		if err == nil && id != 0 {
-			err = m.copyEntries(ctx, from, f.ID, id)
+			err = m.copyEntries(ctx, from, &f, id)
 		}
 		if err != nil {
 			return m.report, err
@@ -109,26 +117,54 @@ func (u *User) MoveIn(ctx context.Context, from Miniflux) (MoveReport, error) {
 }
 
 // copyEntries pages by id, which skips nothing while the other server goes on working.
-func (m *move) copyEntries(ctx context.Context, from Miniflux, theirs, subscription int64) error {
+func (m *move) copyEntries(ctx context.Context, from Miniflux, theirs *minifluxFeed, subscription int64) (err error) {
+	var ids map[string]string
 	for after := int64(0); ; {
 		var answer struct {
 			Entries []minifluxEntry `json:"entries"`
 		}
-		path := fmt.Sprintf("/feeds/%d/entries?order=id&direction=asc&limit=%d&after_entry_id=%d", theirs, minifluxPage, after)
+		path := fmt.Sprintf("/feeds/%d/entries?order=id&direction=asc&limit=%d&after_entry_id=%d", theirs.ID, minifluxPage, after)
 		if err := from.get(ctx, m.app.client, path, &answer); err != nil {
 			return err
+		}
+		// Miniflux keeps only a hash of an entry's id, so the feed's own entry is
+		// recognized by its link. For want of one, Miniflux gives the site's.
+		if ids == nil && slices.ContainsFunc(answer.Entries, func(e minifluxEntry) bool { return e.URL == theirs.SiteURL }) {
+			if ids, err = m.idsByHash(ctx, subscription); err != nil {
+				return err
+			}
 		}
 		var entries []MarkedEntry
 		before := after
 		for _, e := range answer.Entries {
 			if after = max(after, e.ID); e.ID > before && e.Status != "removed" {
-				entries = append(entries, e.marked())
+				entries = append(entries, e.marked(ids[e.Hash]))
 			}
 		}
 		if _, err := m.add(ctx, subscription, entries); err != nil || after == before {
 			return err
 		}
 	}
+}
+
+// idsByHash returns the ids that a feed gives its entries, by their SHA-256. It
+// waits for the feed's first fetch, unless no server seems to be running.
+func (m *move) idsByHash(ctx context.Context, subscription int64) (map[string]string, error) {
+	sub, err := m.Subscription(ctx, subscription)
+	if err != nil {
+		return nil, err
+	}
+	if sub.Source.CheckedAt.IsZero() && !m.alone {
+		waiting, stop := context.WithTimeout(ctx, firstFetchPatience)
+		defer stop()
+		m.alone = errors.Is(m.app.store.Await(waiting, sub.Source.ID), context.DeadlineExceeded)
+	}
+	page, err := m.Items(ctx, store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: subscription}}, Brief: true})
+	ids := map[string]string{}
+	for _, item := range page.Items {
+		ids[fmt.Sprintf("%x", sha256.Sum256([]byte(item.GUID)))] = item.GUID
+	}
+	return ids, err
 }
 
 func (from Miniflux) get(ctx context.Context, client *fetch.Client, path string, answer any) error {

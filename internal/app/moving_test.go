@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
@@ -53,6 +54,29 @@ func TestMoveInKeepsMarksAndRepeatsNothing(t *testing.T) {
 			t.Errorf("after a harvest: %+v with %d stars, %v", moved, starred, err)
 		}
 	})
+}
+
+func TestMoveInRecognizesAnEntryWithNoLinkByItsHash(t *testing.T) {
+	old := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch site := "http://" + r.Host; r.URL.Path {
+		case "/notes.xml":
+			fmt.Fprint(w, `<rss><channel><item><guid isPermaLink="false">n1</guid><description>A note</description></item></channel></rss>`)
+		case "/v1/feeds":
+			fmt.Fprintf(w, `[{"id": 1, "feed_url": "%s/notes.xml", "site_url": %[1]q}]`, site)
+		default:
+			fmt.Fprintf(w, `{"entries": [{"id": 1, "hash": "%x", "url": %q, "title": "A note", "status": "read"}]}`, sha256.Sum256([]byte("n1")), site)
+		}
+	}))
+	defer old.Close()
+	server := webtest.Start(t, storetest.SQLite(t))
+	server.Harvest(t)
+	u := server.Account(t, "desk")
+	if _, err := u.MoveIn(t.Context(), app.Miniflux{URL: old.URL}); err != nil {
+		t.Fatal(err)
+	}
+	if sub, err := u.RefreshNow(t.Context(), 1); err != nil || sub.Count != (store.Count{Total: 1}) {
+		t.Errorf("got %+v, %v; want one entry, read", sub.Count, err)
+	}
 }
 
 func TestMoveInSaysWhyItCannot(t *testing.T) {

@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
@@ -9,17 +8,29 @@ import (
 )
 
 // folder returns the folder that the address names. Its ID is 0 if it exists
-// only as the start of other folders' titles.
+// only as the start of other folders' titles, and it is then muted if they all are.
 func (v *visit) folder() (store.Folder, error) {
 	name, err := v.name()
 	if err != nil {
 		return store.Folder{}, err
 	}
-	folder, err := v.user.FolderTitled(v.ctx, name)
-	if errors.Is(err, fault.NotFound) {
-		return store.Folder{Title: name}, nil
+	all, err := v.user.Folders(v.ctx)
+	if err != nil {
+		return store.Folder{}, err
 	}
-	return folder, err
+	inside, muted := false, true
+	for _, f := range all {
+		if f.Title == name {
+			return f, nil
+		}
+		if strings.HasPrefix(f.Title, name+"/") {
+			inside, muted = true, muted && f.Muted
+		}
+	}
+	if !inside {
+		return store.Folder{}, fault.NotFound.Errorf("no such folder")
+	}
+	return store.Folder{Title: name, Muted: muted}, nil
 }
 
 func folderPage(v *visit) error {

@@ -91,7 +91,8 @@ func TestAFeedsSettingsKeepItsSecrets(t *testing.T) {
 		t.Errorf("the subscription is %+v", s)
 	}
 	client.Get("/unread").Want(http.StatusOK, "All caught up")
-	client.Do("POST /folder/settings?name=A", "title=C").Want(http.StatusSeeOther)
+	client.Do("POST /folder/settings?name=A", "title=C&muted=on").Want(http.StatusSeeOther)
+	client.Get("/folder/settings?name=C").Want(http.StatusOK, `name="muted" checked`)
 	client.Get("/folder?name=C").Want(http.StatusOK, "Ferry returns")
 
 	client.Do("POST "+settings, "url="+webtest.NewOrigin(t).Publish("news")+"&username=desk").Want(http.StatusSeeOther)

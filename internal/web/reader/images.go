@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/page"
 
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
@@ -40,6 +41,9 @@ func shown(sanitized string, proxied func(string) string) template.HTML {
 				tag.Attr[i].Val = proxied(a.Val)
 			case a.Key == "href":
 				tag.Attr = append(tag.Attr, html.Attribute{Key: "target", Val: "_blank"})
+				if tag.Attr[0] == (html.Attribute{Key: "class", Val: page.EmbedClass}) {
+					tag.Attr = append(tag.Attr, html.Attribute{Key: "data-host", Val: hostOf(a.Val)})
+				}
 			}
 		}
 		out.WriteString(tag.String())

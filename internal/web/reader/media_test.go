@@ -97,7 +97,7 @@ func TestAnEntryTellsOtherSitesNothingUnasked(t *testing.T) {
 		}
 	}
 
-	b.Click(".embed")
+	b.Click(`.embed[data-host="127.0.0.1"]`)
 	b.See("iframe[sandbox]", "")
 	webtest.Eventually(t, "the frame", func() bool { return site.request("/frame") != nil })
 	if referrer := site.request("/frame").Get("Referer"); referrer != "" {
