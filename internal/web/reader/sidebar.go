@@ -187,7 +187,7 @@ func (v *visit) addTree(bar *sidebar, folders []store.FolderSum) error {
 			folder.Feeds = append(folder.Feeds, feed)
 		}
 	}
-	bar.Tree = append(root.Folders, root.Feeds...)
+	bar.Tree = slices.Concat(root.Folders, root.Feeds)
 	return nil
 }
 
