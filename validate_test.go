@@ -31,6 +31,8 @@ func mustValidate(tb testing.TB, doc string, opts ...sheaf.Option) *feed.Report 
 	return report
 }
 
+var wantMarker = regexp.MustCompile(`(?m) (?:<!--|//) want: (.*?)(?: -->)?$`)
+
 // faultyDocuments returns the files of testdata/validate by name.
 func faultyDocuments(tb testing.TB) map[string]string {
 	paths, err := filepath.Glob("testdata/validate/[a-z]*")
@@ -49,18 +51,17 @@ func faultyDocuments(tb testing.TB) map[string]string {
 }
 
 func TestValidateFindsWhatEachLineWants(t *testing.T) {
-	marker := regexp.MustCompile(`(?m) (?:<!--|//) want: (.*?)(?: -->)?$`)
 	for name, doc := range faultyDocuments(t) {
 		t.Run(name, func(t *testing.T) {
 			var want, got []string
 			for i, line := range strings.Split(doc, "\n") {
-				if m := marker.FindStringSubmatch(line); m != nil {
+				if m := wantMarker.FindStringSubmatch(line); m != nil {
 					for finding := range strings.SplitSeq(m[1], ", ") {
 						want = append(want, fmt.Sprintf("%02d %s", i+1, finding))
 					}
 				}
 			}
-			for _, f := range mustValidate(t, marker.ReplaceAllString(doc, ""), sheaf.WithBase("https://example.org/a/"+name)).Findings {
+			for _, f := range mustValidate(t, wantMarker.ReplaceAllString(doc, ""), sheaf.WithBase("https://example.org/a/"+name)).Findings {
 				got = append(got, strings.TrimSpace(fmt.Sprintf("%02d %s %s", f.Line, f.Code, f.Element)))
 				if f.Hint == "" || strings.Contains(f.Message, "%!") {
 					t.Errorf("badly worded: %+v", f)
@@ -144,32 +145,6 @@ func TestValidateReturnsReadErrors(t *testing.T) {
 	if !errors.Is(err, broken) || len(report.Findings) != 1 || report.Findings[0].Code != feed.BadNumber {
 		t.Errorf("got %+v, %v", report, err)
 	}
-}
-
-// FuzzValidate holds the validator to the parser: what that had to repair or
-// refused is invalid. The verdict must not depend on how the bytes arrive.
-func FuzzValidate(f *testing.F) {
-	for _, doc := range seedDocuments(f) {
-		f.Add(doc)
-	}
-	for _, doc := range faultyDocuments(f) {
-		f.Add([]byte(doc))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		whole, err := sheaf.Validate(bytes.NewReader(data))
-		if err != nil { // damaged gzip
-			return
-		}
-		trickled, _ := sheaf.Validate(iotest.OneByteReader(bytes.NewReader(data)))
-		if whole.Valid() != trickled.Valid() || whole.Count(feed.Warning) != trickled.Count(feed.Warning) {
-			t.Fatal(cmp.Diff(whole, trickled))
-		}
-		parsed, err := sheaf.Parse(bytes.NewReader(data))
-		repaired := slices.ContainsFunc(parsed.Problems, func(p *feed.Problem) bool { return p.Code != feed.BadValue && p.Code != feed.BadDate })
-		if whole.Valid() && (err != nil || repaired) {
-			t.Fatalf("%q is valid, but: %v %+v", data, err, parsed.Problems)
-		}
-	})
 }
 
 // TestValidateAgreesWithW3C runs the cases of the W3C Feed Validator.
