@@ -30,7 +30,7 @@ func TestNoPageStopsARun(t *testing.T) {
 	for range 15 {
 		s := newSite(t)
 		s.HTML = true
-		for _, name := range strings.Split("index.html|a.html|b c.html|[é]^{`}.html|%41%.html|d'&+=;.html", "|") {
+		for name := range strings.SplitSeq("index.html|a.html|b c.html|[é]^{`}.html|%41%.html|d'&+=;.html", "|") {
 			var page strings.Builder
 			for _, slot := range slots {
 				fmt.Fprintf(&page, slot, html.EscapeString(odd[random.IntN(len(odd))]))
