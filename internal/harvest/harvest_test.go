@@ -56,6 +56,7 @@ func newRig(t *testing.T, config store.Config, settings ...setting) *rig {
 	t.Cleanup(client.Close)
 	r.harvester, r.app = harvest.New(r.store, client, tuning), app.New(r.store, client)
 	r.user, r.site = r.newUser("desk"), r.newSite()
+	r.site.serve("/favicon.ico", "GIF89a") // which ends the search for an icon
 	return r
 }
 

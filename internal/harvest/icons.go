@@ -62,7 +62,7 @@ func (h *Harvester) findIcon(ctx context.Context, job *store.IconJob) {
 	switch {
 	case err == nil:
 		job.RetryAt = store.Never()
-	case errors.Is(err, errNoBitmap) || fetch.Status(err) == http.StatusNotFound:
+	case errors.Is(err, errNoBitmap), errors.Is(err, fetch.ErrDisallowed), fetch.Status(err) == http.StatusNotFound:
 		job.RetryAt = h.store.Now().Add(missingIconRetry)
 	default:
 		job.RetryAt = h.store.Now().Add(failedIconRetry)
@@ -71,7 +71,7 @@ func (h *Harvester) findIcon(ctx context.Context, job *store.IconJob) {
 
 // namedIcon returns the address of the icon that a home page names.
 func (h *Harvester) namedIcon(ctx context.Context, home, trust string) (string, error) {
-	response, err := h.client.Do(ctx, fetch.Request{URL: home, Accept: "text/html", Trust: trust})
+	response, err := h.client.Page(ctx, fetch.Request{URL: home, Accept: "text/html", Trust: trust})
 	if err != nil {
 		return "", err
 	}

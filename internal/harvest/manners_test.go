@@ -239,12 +239,21 @@ func TestAnIconIsFoundOnTheHomePage(t *testing.T) {
 	r := newRig(t, storetest.SQLite(t))
 	r.site.serve("/", `<!doctype html><link rel="icon" href="/logo.gif">`)
 	r.site.serve("/logo.gif", "GIF89a")
+	r.site.answer("/favicon.ico", http.StatusNotFound, "")
 	sub, err := r.user.Subscription(t.Context(), r.begin(rss()))
 	r.check(err)
 	_, err = r.user.Icon(t.Context(), sub.IconID)
 	r.check(err)
 	_, err = r.newUser("other").Icon(t.Context(), sub.IconID)
 	r.same(errors.Is(err, fault.NotFound), true)
+}
+
+func TestTheSearchForAnIconObeysRobots(t *testing.T) {
+	r := newRig(t, storetest.SQLite(t))
+	r.site.answer("/favicon.ico", http.StatusNotFound, "")
+	r.site.serve("/robots.txt", "User-agent: *\nDisallow: /")
+	r.begin(rss())
+	r.same([]int{r.site.count("/robots.txt"), r.site.count("/")}, []int{1, 0})
 }
 
 func TestAHundredAccountsCauseOneRequestAndOneCopy(t *testing.T) {

@@ -30,7 +30,7 @@ func (r *rig) wasAsked(want ...string) {
 	var got []string
 	for path, requests := range r.site.requests {
 		for _, header := range requests {
-			if accept := header.Get("Accept"); accept != "image/*" && accept != "text/html" {
+			if header.Get("Accept") != "image/*" {
 				got = append(got, path)
 			}
 		}
