@@ -13,7 +13,9 @@ func (w *Writer) Element(e *feed.Element) {
 	switch space := ns.Lookup(e.Space); {
 	case e.Space == feed.JSONSpace:
 		w.Change(e.Tag(), output.NoPlace)
-	case space == ns.None, space == w.home, space == ns.Atom, space == ns.Atom03, space == ns.RSS090, space == ns.RSS10:
+	case space == ns.Atom, space == ns.Atom03, space == ns.RSS090, space == ns.RSS10:
+		w.Change(e.Tag(), output.NoPlace)
+	case space == ns.None, space == w.home:
 		w.Change(e.Tag(), "left out: the format allows unknown elements only in a namespace of their own")
 	default:
 		w.beginChild()

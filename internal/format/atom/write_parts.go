@@ -121,7 +121,13 @@ func (w Writer) people(kind *schema.Element, people []feed.Person) (wrote bool) 
 func (w Writer) Updated(t time.Time) { w.Date(updated, t) }
 
 // ID writes a feed's id, if it has one.
-func (w Writer) ID(text string) { w.Leaf(id, text) }
+func (w Writer) ID(text string) {
+	if isID(text) {
+		w.LeafAsIs(id, text)
+	} else if text != "" {
+		w.Change("id", "left out: the format needs a URI")
+	}
+}
 
 // Icon writes the address of an icon, if there is one.
 func (w Writer) Icon(url string) { w.Leaf(icon, url) }
