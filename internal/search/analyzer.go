@@ -141,23 +141,40 @@ func parts(doc *Document, language string) []part {
 }
 
 func (a *Analyzer) appendTerms(t *Terms, text, language string) (n int) {
+	// Looking words up in runs lets the processor wait for memory for many at once.
+	var run [64]struct {
+		hash uint64
+		word []byte
+	}
+	var spellings []byte
+	held := 0
+	lookUp := func() {
+		for i := range held {
+			if !a.knows(run[i].hash) {
+				t.words = append(append(t.words, run[i].word...), ' ')
+			}
+		}
+		held, spellings = 0, spellings[:0]
+	}
 	out := t.Text
 	for s := (scanner{text: text}); ; n++ {
 		start := len(out)
 		var k kind
 		if out, k = s.next(out); k == noMoreWords {
+			lookUp()
 			t.Text = out
 			return n
 		}
 		if k.stemmed() {
 			out = appendLanguage(out, language)
 			word := out[start:]
-			if k == foldedWord {
-				// As written, in the room after the term.
-				word = appendLanguage(append(out[len(out):], text[s.start:s.end]...), language)
+			if from := len(spellings); k == foldedWord {
+				spellings = appendLanguage(append(spellings, text[s.start:s.end]...), language)
+				word = spellings[from:]
 			}
-			if !a.knows(maphash.Bytes(a.seed, word)) {
-				t.words = append(append(t.words, word...), ' ')
+			run[held].hash, run[held].word = maphash.Bytes(a.seed, word), word
+			if held++; held == len(run) {
+				lookUp()
 			}
 		}
 		out = append(out, ' ')
