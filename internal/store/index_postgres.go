@@ -9,8 +9,9 @@ import (
 )
 
 // settleDelay is the pause in writing after which the index's pending list,
-// which every search must read through, is merged into it.
-const settleDelay = time.Second
+// which every search must read through, is merged into it. A merge costs much
+// the same whatever its size, so a lull within a harvest must not cause one.
+const settleDelay = 3 * time.Second
 
 func (p *postgres) addTerms(c conn, entries []indexed) error {
 	p.settle.Stop()

@@ -62,7 +62,7 @@ func benchmarkLists(b *testing.B, config store.Config, entries int) {
 		}
 	}
 	must(second(l.Mark(b.Context(), []int64{1, 500, 5000}, store.Star)))
-	time.Sleep(5 * time.Second) // for what a store does when writing pauses
+	time.Sleep(8 * time.Second) // for what a store does when writing pauses
 	small, err := l.FolderTitled(b.Context(), "Folder 7")
 	must(err)
 	large, err := l.FolderTitled(b.Context(), "Folder 50")
