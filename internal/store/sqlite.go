@@ -23,6 +23,7 @@ import (
 )
 
 const (
+	// DatabaseFile is the SQLite database in its folder.
 	DatabaseFile  = "sheaf.db"
 	serveLockFile = "serve.lock"
 	openLockFile  = "open.lock"
