@@ -97,10 +97,10 @@ func Write(w io.Writer, format feed.Format, events iter.Seq2[feed.Event, error],
 func (d *Doc) add(enc Encoder, ev feed.Event) error {
 	switch ev := ev.(type) {
 	case *feed.Head:
-		if d.Begun {
-			d.Change("metadata", "what comes after the first 4 MiB of entries is left out")
-		} else {
+		if !d.Begun {
 			d.Head = ev
+		} else {
+			d.Change("metadata", "left out: it came after the start of the document was sent")
 		}
 	case *feed.Entry:
 		if !d.Begun {
@@ -147,6 +147,10 @@ func (d *Doc) flush() error {
 // HoldAll makes Begin wait for the last entry, for a format that starts with a
 // table of contents.
 func (d *Doc) HoldAll() { d.hold = math.MaxInt }
+
+// HoldLittle is for a format whose start needs nothing of the head, and only the
+// namespaces that its first entries use. A small buffer stays in the cache.
+func (d *Doc) HoldLittle() { d.hold = 4 * chunk }
 
 // Size returns the number of bytes so far, sent or not.
 func (d *Doc) Size() int64 { return d.sent + int64(len(d.Buf)) }

@@ -47,17 +47,17 @@ func (w *Writer) appendText(t schema.Type, text string) {
 // suitsCDATA reports whether text can stand in one CDATA section just as it is.
 // That keeps HTML readable, and is much faster than escaping it.
 func suitsCDATA(text string) bool {
+	if strings.Contains(text, "]]>") { // first, since it brings the text into the cache fastest
+		return false
+	}
 	for i := 0; i < len(text); {
 		// Pass what is printable ASCII, sixteen bytes at a time.
 		for i+16 <= len(text) {
 			block := text[i : i+16]
 			x, y := load(block), load(block[8:])
-			x, y = (x|(x-ones*' '))&tops, (y|(y-ones*' '))&tops
-			if x != 0 {
-				i += bits.TrailingZeros64(x) / 8
-				break
-			} else if y != 0 {
-				i += 8 + bits.TrailingZeros64(y)/8
+			if x, y = x|(x-ones*' '), y|(y-ones*' '); (x|y)&tops != 0 {
+				inFirst := bits.TrailingZeros64(x&tops) / 8 // 8 if it is in the second
+				i += inFirst + inFirst/8*(bits.TrailingZeros64(y&tops)/8)
 				break
 			}
 			i += 16
@@ -67,6 +67,10 @@ func suitsCDATA(text string) bool {
 				i++
 				continue
 			}
+			if end := skipLetters(text, i); end > i {
+				i = end
+				continue
+			}
 			r, size := utf8.DecodeRuneInString(text[i:])
 			if size == 1 || r == 0xFFFE || r == 0xFFFF {
 				return false
@@ -74,7 +78,25 @@ func suitsCDATA(text string) bool {
 			i += size
 		}
 	}
-	return !strings.Contains(text, "]]>")
+	return true
+}
+
+// skipLetters passes a run of the usual characters outside ASCII, with the spaces
+// between their words, and returns its end. The others take package utf8.
+func skipLetters(text string, i int) int {
+	for i+2 < len(text) {
+		switch c, follows := text[i], text[i+1]&0xC0 == 0x80; {
+		case 0xC2 <= c && c <= 0xDF && follows:
+			i += 2
+		case 0xE1 <= c && c <= 0xEC && follows && text[i+2]&0xC0 == 0x80:
+			i += 3
+		case c == ' ' && text[i+1] >= utf8.RuneSelf:
+			i++
+		default:
+			return i
+		}
+	}
+	return i
 }
 
 // Eight bytes are tested at once, as the bytes of a number. The top bit of each
@@ -101,6 +123,10 @@ func (w *Writer) escape(text string, in context) {
 	for i := 0; i < len(text); {
 		if i = skipPlain(text, i, in); i == len(text) {
 			break
+		}
+		if end := skipLetters(text, i); end > i {
+			i = end
+			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		if size > 1 && r != 0xFFFE && r != 0xFFFF {

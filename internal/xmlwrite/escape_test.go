@@ -34,3 +34,14 @@ func TestScansMissNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestSkipLettersPassesOnlyUTF8(t *testing.T) {
+	for n := range 1 << 16 {
+		for _, last := range []byte{'a', 0xBE} {
+			text := string([]byte{byte(n >> 8), byte(n), last})
+			if passed := text[:skipLetters(text, 0)]; !utf8.ValidString(passed) || strings.ContainsRune(passed, 0xFFFE) {
+				t.Fatalf("passed %q", passed)
+			}
+		}
+	}
+}

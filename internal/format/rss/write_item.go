@@ -151,7 +151,9 @@ func (w *encoder) writeItemModules(e *feed.Entry, links []feed.Link) {
 		w.HTML(e.Content)
 		w.Writer.End()
 	}
-	w.atom.Links(links)
+	if len(links) > 0 {
+		w.atom.Links(links)
+	}
 	if w.rdf == ns.None {
 		w.atom.Updated(e.Updated)
 	} else {

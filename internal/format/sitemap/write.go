@@ -40,6 +40,7 @@ func NewEncoder(d *output.Doc) output.Encoder {
 	default:
 		d.Holds(0, output.Link|output.Updated|output.Published|output.ChangeFreq|output.Priority|output.Links|output.Extensions|fromPage)
 	}
+	d.HoldLittle()
 	w := xmlwrite.New(d, ns.Sitemap, space.URI(), 1)
 	w.Flat = 1
 	return &encoder{Writer: w, maxBytes: maxBytes}
