@@ -51,7 +51,7 @@ func (p *Portal) hit(item *store.Item) *Hit {
 	m := p.byID[item.SubscriptionID]
 	h := &Hit{
 		ID: item.ID, Title: m.scrub(item.Title), Link: m.link(item.Link), Excerpt: m.scrub(item.Excerpt),
-		Author: withoutEmails(item.Author), Language: item.Language, Image: m.link(item.Image),
+		Author: withoutEmails(m.scrub(item.Author)), Language: item.Language, Image: m.link(item.Image),
 		Date: item.Date.UTC(), Published: item.Published, Updated: item.Updated, Keywords: item.Keywords, Member: m,
 	}
 	if h.URI = item.GUID; uri.Scheme(h.URI) == "" || m.scrub(h.URI) != h.URI || strings.ContainsAny(h.URI, " @") {
@@ -67,7 +67,7 @@ func (p *Portal) hit(item *store.Item) *Hit {
 		h.Enclosures = append(h.Enclosures, file)
 	}
 	if via := item.Via; via != nil {
-		h.Via = &feed.Source{Title: via.Title, URL: m.link(via.URL)}
+		h.Via = &feed.Source{Title: m.scrub(via.Title), URL: m.link(via.URL)}
 	}
 	if item.Fiche != nil {
 		h.Fiche = new(*item.Fiche)

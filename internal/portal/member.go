@@ -33,8 +33,7 @@ type Member struct {
 	icon     int64
 	source   *store.Source
 	standing store.Standing
-	// secrets replaces the parts of a hidden address with what may be shown.
-	secrets *strings.Replacer
+	secrets
 }
 
 func newMember(s *store.Subscription, standing store.Standing, settings store.MemberSettings) *Member {
@@ -72,40 +71,8 @@ func hostOf(address string) string {
 	return strings.TrimPrefix(u.Hostname(), "www.")
 }
 
-// secretsOf replaces an address wherever a source repeats it, whole, and the
-// tokens in its query, which private feeds add to the links of their files.
-func secretsOf(address, origin string) *strings.Replacer {
-	u, err := url.Parse(address)
-	if err != nil || u.RequestURI() == "/" {
-		return nil
-	}
-	pairs := []string{address, origin, strings.ReplaceAll(address, "&", "&amp;"), origin}
-	const shortestToken = 8
-	for pair := range strings.SplitSeq(u.RawQuery, "&") {
-		if _, value, _ := strings.Cut(pair, "="); len(value) >= shortestToken {
-			pairs = append(pairs, "="+value, "=")
-		}
-	}
-	return strings.NewReplacer(pairs...)
-}
-
-// scrub removes the member's secrets from something that its source says.
-func (m *Member) scrub(text string) string {
-	// Each secret has one of these, and most texts have neither.
-	if m.secrets == nil || !strings.Contains(text, "://") && !strings.Contains(text, "=") {
-		return text
-	}
-	return m.secrets.Replace(text)
-}
-
-// link is scrub for an address. An address that only starts like the source's,
-// as a scraped page's items do, is the entry's own and stays.
-func (m *Member) link(address string) string {
-	if rest, ok := strings.CutPrefix(address, m.source.URL); ok && rest != "" && !strings.ContainsAny(rest[:1], "#?&") && !strings.Contains(m.source.URL, "?") {
-		return page.SafeURL(address)
-	}
-	return page.SafeURL(m.scrub(address))
-}
+// link is scrub for an address.
+func (m *Member) link(address string) string { return page.SafeURL(m.scrub(address)) }
 
 // FindAddresses asks the members' sites, at most once a week each, whether they
 // link to their sources' addresses, and gives those that do their Address.

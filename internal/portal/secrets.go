@@ -1,0 +1,81 @@
+package portal
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// secrets are the parts of a source's hidden address. The zero value has none.
+type secrets struct {
+	// addresses are its spellings as text and as HTML, for which origin stands in.
+	addresses []string
+	origin    string
+	// tokens are what private feeds also put in the links of their files.
+	tokens []token
+}
+
+type token struct{ text, shown string }
+
+func secretsOf(address, origin string) secrets {
+	u, err := url.Parse(address)
+	if err != nil || u.RequestURI() == "/" {
+		return secrets{}
+	}
+	s := secrets{addresses: slices.Compact([]string{address, strings.ReplaceAll(address, "&", "&amp;")}), origin: origin}
+	const shortestValue = 8
+	for pair := range strings.SplitSeq(u.RawQuery, "&") {
+		if _, value, _ := strings.Cut(pair, "="); len(value) >= shortestValue {
+			s.tokens = append(s.tokens, token{"=" + value, "="})
+		}
+	}
+	if origin == "" { // a file's name is no key
+		return s
+	}
+	for part := range strings.FieldsFuncSeq(u.RequestURI(), func(r rune) bool { return strings.ContainsRune("/?&=.", r) }) {
+		if slices.ContainsFunc(strings.FieldsFunc(part, func(r rune) bool { return !isWordRune(r) }), looksRandom) {
+			s.tokens = append(s.tokens, token{text: part})
+		}
+	}
+	return s
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func looksRandom(word string) bool {
+	const shortest = 12 // as the last group of a UUID is
+	return len(word) >= shortest && strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter)
+}
+
+// scrub removes the secrets from something that their source says.
+func (s *secrets) scrub(text string) string {
+	for _, address := range s.addresses {
+		if strings.Contains(text, address) {
+			text = s.withoutAddress(text, address)
+		}
+	}
+	for _, t := range s.tokens {
+		text = strings.ReplaceAll(text, t.text, t.shown)
+	}
+	return text
+}
+
+// withoutAddress leaves a longer path that only starts like the address, as a
+// scraped page's items do.
+func (s *secrets) withoutAddress(text, address string) string {
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, address)
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		if next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, "/-_.%")); isWordRune(next) && !strings.Contains(address, "?") {
+			out.WriteString(address)
+		} else {
+			out.WriteString(s.origin)
+		}
+		text = after
+	}
+}
