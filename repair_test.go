@@ -38,6 +38,21 @@ var repairs = []struct{ name, in, want string }{
 	{"declaration with no question mark", `<?xml version="1.0">` + inItem("<title>a</title>"), "[a||] bad-markup@1:1"},
 	{"script's warning first", "<br />\n<b>Notice</b>: x < y\n<?xml version='1.0' encoding='latin1'?>" + inItem("<title>\xe9</title>"),
 		"[é||] junk-before-root@1:1 misplaced-declaration@3:1"},
+	{"space before xml", `<? xml version="1.0" encoding="latin1"?>` + inItem("<title>\xe9</title>"), "[é||] bad-markup@1:1"},
+	{"declaration in UTF-16 with no mark", strings.Join(strings.Split(`<?xml version="1.0" encoding="UTF-16"?>`+inItem("<title>a</title>"), ""), "\x00") + "\x00", "[a||]"},
+	{"DOCTYPE with no closing quote", `<!DOCTYPE rss SYSTEM "a.dtd>` + inItem("<title>a</title>"), "[a||] bad-markup@1:29"},
+	{"DOCTYPE with no end", `<!DOCTYPE rss SYSTEM "a.dtd"` + inItem("<title>a</title>"), "[a||] bad-markup@1:29"},
+	{"no-break spaces in a tag", inItem("<link\u00a0href='/a'\u00a0rel='alternate'/>"), "[|/a|] bad-markup@3:1 bad-attribute@3:7 bad-attribute@3:17"},
+	{"start tags with no end", inChannel("<item\n<link href='/a'\n<title>t</title></item>"), "[t|/a|] bad-markup@2:1 bad-markup@3:1 unclosed-element@3:1"},
+	{"mistyped end of CDATA", inItem("<description><![CDATA[<p>a</p>]></description></item><item><title>b</title>"), "[||<p>a</p>] [b||] bad-markup@3:14"},
+	{"instruction that is text", inItem("<title>Use <?php here</title></item><item><title>b</title>"), "[Use <?php here||] [b||] bare-less-than@3:12"},
+	{"comment with no end", inChannel("<!-- a -><item><title>b</title></item>"), "[b||] bare-less-than@2:1"},
+	{"channel in a namespace of its own", `<rss><channel xmlns="urn:x"><item><title>a</title></item></channel></rss>`, "[a||]"},
+	{"summary in RSS is HTML", inItem("<summary>&lt;p>a</summary>"), "[||<p>a]"},
+	{"JSON with comments", `{"items": [/* a */{"title": "a" // b` + "\n}]}", "[a||] bad-json@1:12 bad-json@1:33"},
+	{"JSON with inner quotes", `{"items": [{"title": "a "b" c "d"", "url": "/a"}]}`, `[a "b" c "d"|/a|] bad-json@1:25`},
+	{"JSON as JavaScript", `{"items": [{title: 'a "b"'}]}`, `[a "b"||] bad-json@1:13 bad-json@1:20`},
+	{"JSON with a value missing", `{"items": [{"id": , "title": "a"}]}`, "[a||] bad-json@1:19"},
 	{"junk last", inItem("") + "<!-- cached -->\n<script>", "[||] junk-after-root@4:1"},
 	{"missing quote before an attribute", inItem(`<link href="/a rel="alternate"/>`), "[|/a|] bad-attribute@3:7"},
 	{"missing quote at the tag's end", inItem(`<link href="/a /><title x="y">t</title>`), "[t|/a|] bad-attribute@3:7"},
@@ -93,6 +108,15 @@ func TestOuterCharsetOutranksTheDeclaration(t *testing.T) {
 	f, err := sheaf.Parse(strings.NewReader(in), sheaf.WithCharset("cp1251"))
 	if got := outline(f); err != nil || got != "[да||]" {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestEnclosureWithItsAddressElsewhere(t *testing.T) {
+	for _, element := range []string{`<enclosure href="https://example.org/a"/>`, "<enclosure>https://example.org/a</enclosure>"} {
+		f, err := sheaf.Parse(strings.NewReader(inItem(element)))
+		if err != nil || len(f.Entries[0].Enclosures) != 1 || f.Entries[0].Enclosures[0].URL != "https://example.org/a" {
+			t.Errorf("%s gives %+v, %v", element, f.Entries[0], err)
+		}
 	}
 }
 

@@ -51,6 +51,7 @@ type parts struct {
 	hour, minute, second int
 	meridiem             meridiem
 	offset               int // seconds east of UTC
+	zone                 *time.Location
 	unix                 int64
 }
 
@@ -69,6 +70,10 @@ func (p *parts) scan(s string) bool {
 		case (c == '+' || c == '-' && afterClock) && len(s) > 1 && isDigit(s[1]):
 			s, ok = p.scanOffset(s)
 			afterClock = false
+		case c == '-' && afterClock && startsOffset(strings.TrimPrefix(s[1:], " ")),
+			c == '-' && !p.hasClock && p.complete() && startsOffset(s[1:]):
+			s, ok = p.scanOffset("-" + strings.TrimPrefix(s[1:], " "))
+			afterClock = false
 		case c == '(':
 			var comment string
 			comment, s, _ = strings.Cut(s[1:], ")")
@@ -78,11 +83,13 @@ func (p *parts) scan(s string) bool {
 		case c < utf8.RuneSelf && !isLetter(c):
 			p.dotted = p.dotted || c == '.' && p.count == 1
 			s = s[1:]
-		case strings.HasPrefix(s, "−"):
+		case strings.HasPrefix(s, "−"), strings.HasPrefix(s, "–"):
 			s = "-" + s[len("−"):]
 		default:
 			var word string
-			word, s = cutWord(s)
+			if word, s = cutWord(s); p.hasClock && !p.hasOffset && len(word) > len("GMT") {
+				word, s = p.cutLongZone(word, s)
+			}
 			ok = word == "" || p.takeWord(word)
 		}
 		if !ok {
@@ -90,6 +97,31 @@ func (p *parts) scan(s string) bool {
 		}
 	}
 	return true
+}
+
+// startsOffset reports whether s starts with four digits that are no year, nor an
+// afternoon's time.
+func startsOffset(s string) bool {
+	n, _ := cutNumber(s)
+	return n.digits == 4 && n.value <= 1200
+}
+
+// cutLongZone reads a zone of several words, of which word is the first: it
+// shortens "Eastern Standard Time", and looks up "Europe/Paris".
+func (p *parts) cutLongZone(word, s string) (short, rest string) {
+	if strings.HasPrefix(s, "/") {
+		end := strings.IndexAny(s+" ", " ,])")
+		p.zone, _ = time.LoadLocation(word + s[:end]) // an unknown zone is UTC
+		return "", s[end:]
+	}
+	if word == "Eastern" || word == "Central" || word == "Mountain" || word == "Pacific" {
+		for _, season := range [...]string{" Standard Time", " Daylight Time"} {
+			if rest, ok := strings.CutPrefix(s, season); ok && p.offset == 0 {
+				return word[:1] + season[1:2] + "T", rest
+			}
+		}
+	}
+	return word, s
 }
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
@@ -108,6 +140,9 @@ func cutWord(s string) (word, rest string) {
 		// "p.m." is one word.
 		if i == 1 && len(s) >= 3 && s[1] == '.' && s[2]|0x20 == 'm' {
 			return s[:3], s[3:]
+		}
+		if i == 1 && strings.HasPrefix(s[1:], ". m.") { // as Spanish has it
+			return s[:1] + "m", s[len("p. m."):]
 		}
 		return s[:i], s[i:]
 	}
@@ -294,7 +329,7 @@ func (p *parts) instant() (time.Time, error) {
 		year.value += 2000
 	case year.digits == 2:
 		year.value += 1900
-	case year.digits != 4:
+	case year.digits != 4, year.value <= 1: // "-0001" and "0001" are how programs print no date
 		return time.Time{}, ErrUnreadable
 	}
 	hour := p.hour
@@ -309,7 +344,10 @@ func (p *parts) instant() (time.Time, error) {
 	}
 	// time has no leap seconds.
 	t := time.Date(year.value, time.Month(month), day, hour, p.minute, min(p.second, 59)-p.offset, 0, time.UTC)
-	if (year.value <= 1 || year.value == 9999) && (t.Year() < 1 || t.Year() > 9999) {
+	if p.zone != nil && !p.hasOffset {
+		t = time.Date(year.value, time.Month(month), day, hour, p.minute, min(p.second, 59), 0, p.zone).UTC()
+	}
+	if year.value == 9999 && t.Year() > 9999 {
 		return time.Time{}, ErrUnreadable
 	}
 	return t, nil

@@ -19,6 +19,13 @@ var readable = []struct{ name, in, want string }{
 	{"offset outranks the name after it", "4 Mar 2025 09:00:00 +0800 CST", "2025-03-04T01:00:00Z"},
 	{"plus sign lost in a URL", "4 Mar 2025 09:00:00 0200", "2025-03-04T07:00:00Z"},
 	{"typographic minus", "4 Mar 2025 09:00:00 −0500", "2025-03-04T14:00:00Z"},
+	{"en dash", "4 Mar 2025 09:00:00 –0500", "2025-03-04T14:00:00Z"},
+	{"space after the sign", "4 Mar 2025 09:00:00 - 0500", "2025-03-04T14:00:00Z"},
+	{"offset with no clock", "4 Mar 2025 -0500", "2025-03-04T05:00:00Z"},
+	{"zone in full", "4 Jul 2025 09:00 Pacific Daylight Time", "2025-07-04T16:00:00Z"},
+	{"zone by its city", "4 Jul 2025 09:00 America/New_York", "2025-07-04T13:00:00Z"},
+	{"Spanish afternoon", "4 de marzo de 2025 7:45 p. m.", "2025-03-04T19:45:00Z"},
+	{"Chinese month in words", "星期二, 04 十一月 2025 09:00:00 +0800", "2025-11-04T01:00:00Z"},
 	{"zone in a comment", "4 Mar 2025 09:00 (CET)", "2025-03-04T08:00:00Z"},
 	{"JavaScript", "Tue Mar 04 2025 09:00:00 GMT-0300 (Brasilia Standard Time)", "2025-03-04T12:00:00Z"},
 	{"Go", "2025-03-04 09:00:00.123 +0000 UTC", "2025-03-04T09:00:00Z"},
@@ -77,7 +84,8 @@ func TestNothingIsInvented(t *testing.T) {
 		"30 Feb 2025": date.ErrUnreadable, "1900-02-29": date.ErrUnreadable, "0000-00-00 00:00:00": date.ErrUnreadable,
 		"4 Foo 2025": date.ErrUnreadable, "4 jui 2025": date.ErrUnreadable, "Spring 2025": date.ErrUnreadable,
 		"2025-03-04T25:00:00Z": date.ErrUnreadable, "9999-12-31T23:00:00-05:00": date.ErrUnreadable,
-		"03/04/2025": date.ErrAmbiguous, "25-03-04": date.ErrAmbiguous,
+		"Mon, 30 Nov -0001 00:00:00 +0000": date.ErrUnreadable,
+		"03/04/2025":                       date.ErrAmbiguous, "25-03-04": date.ErrAmbiguous,
 	} {
 		if got, err := date.Parse(in); !errors.Is(err, want) || !got.IsZero() {
 			t.Errorf("Parse(%q) = %v, %v; want %v", in, got, err, want)

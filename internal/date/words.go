@@ -1,6 +1,7 @@
 package date
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -53,6 +54,9 @@ var monthNames = [...]string{
 // foreignMonth returns the month that a word in small letters names, or is the
 // start of, unless it could be two.
 func foreignMonth(word string) time.Month {
+	if numeral, ok := strings.CutSuffix(word, "月"); ok {
+		return time.Month(1 + slices.Index([]string{"一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"}, numeral))
+	}
 	if utf8.RuneCountInString(word) < minAbbreviation {
 		return 0
 	}

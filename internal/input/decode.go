@@ -33,8 +33,13 @@ func (d *Doc) readBOM() {
 			break
 		}
 	}
-	if label := cmp.Or(d.BOM, d.Charset); label != "" {
+	switch label := cmp.Or(d.BOM, d.Charset); {
+	case label != "":
 		d.use(label, false)
+	case d.HasPrefix("<\x00?\x00"): // a declaration in UTF-16 (XML 1.0, appendix F)
+		d.use("utf-16le", false)
+	case d.HasPrefix("\x00<\x00?"):
+		d.use("utf-16be", false)
 	}
 }
 

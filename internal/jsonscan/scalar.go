@@ -2,6 +2,7 @@ package jsonscan
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"unicode/utf16"
@@ -11,17 +12,25 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/input"
 )
 
-// appendLiteral reads a number, true, false or null.
-func (s *Scanner) appendLiteral(dst []byte) []byte {
-	n := 0
+// word returns the length of the number or the name that starts the window.
+func (s *Scanner) word() (n int) {
 	for ; s.doc.Need(n + 1); n++ {
-		if c := s.doc.Window()[n]; c != '+' && c != '-' && c != '.' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
+		if c := s.doc.Window()[n]; c != '+' && c != '-' && c != '.' && c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
 			break
 		}
 	}
+	return n
+}
+
+// appendLiteral reads a number, true, false or null.
+func (s *Scanner) appendLiteral(dst []byte) []byte {
+	n := s.word()
 	switch w := s.doc.Window(); {
 	case n >= len(w):
 		s.cut()
+	case n == 0:
+		s.doc.Report(feed.BadJSON, s.doc.Offset(), "a value is missing; read as null")
+		dst = append(dst, "null"...)
 	case !json.Valid(w[:n]):
 		s.fail("a value")
 	default:
@@ -31,11 +40,48 @@ func (s *Scanner) appendLiteral(dst []byte) []byte {
 	return dst
 }
 
+func (s *Scanner) appendBareKey(dst []byte) []byte {
+	n := s.word()
+	switch w := s.doc.Window(); {
+	case n >= len(w):
+		s.cut()
+	case n == 0 || w[n] != ':':
+		s.fail("a key in straight double quotes")
+	default:
+		s.doc.Report(feed.BadJSON, s.doc.Offset(), "a key needs double quotes")
+		dst = append(dst, w[:n]...)
+		s.doc.Advance(n)
+	}
+	return dst
+}
+
+// endsString reports whether the quote at i is followed by what may follow a
+// string, were a comma missing. Any other is one that a template did not escape.
+func (s *Scanner) endsString(i int, hasInner bool) bool {
+	for next := i + 1; s.doc.Need(next + 1); next++ {
+		switch c := s.doc.Window()[next]; c {
+		case ',', ':', '}', ']', '\n':
+			return true
+		case '"', '\'':
+			return next > i+1 || !hasInner
+		case ' ', '\t':
+		default:
+			return next > i+1 && (c == '/' || c == '{')
+		}
+	}
+	return true
+}
+
 // appendString reads the string whose opening quote starts the window.
 func (s *Scanner) appendString(dst []byte) []byte {
-	end := 0
-	for escaped := true; escaped; {
-		if end = s.doc.Index(end+1, `"`); end < 0 {
+	quote := `"`
+	if s.doc.Window()[0] == '\'' {
+		quote = "'"
+		s.doc.Report(feed.BadJSON, s.doc.Offset(), "a string needs double quotes")
+	}
+	end, inner := 0, 0
+	for {
+		if end = s.doc.Index(end+1, quote); end < 0 {
 			s.cut()
 			return dst
 		}
@@ -44,7 +90,20 @@ func (s *Scanner) appendString(dst []byte) []byte {
 		for w[end-1-slashes] == '\\' {
 			slashes++
 		}
-		escaped = slashes%2 == 1
+		if slashes%2 == 1 {
+			continue
+		}
+		if end+1 < len(w) && (w[end+1] == ',' || w[end+1] == ':') || s.endsString(end, inner > 0) {
+			break
+		}
+		inner = cmp.Or(inner, end)
+	}
+	if s.doc.Err() != nil {
+		s.cut()
+		return dst
+	}
+	if inner > 0 {
+		s.doc.Report(feed.BadJSON, s.doc.Offset()+int64(inner), `a quote inside a string; write it as \"`)
 	}
 	if end > s.doc.Limits.Token {
 		s.doc.FailTooLarge()

@@ -1,6 +1,6 @@
 // Package jsonscan is a forgiving, streaming JSON scanner. Unlike encoding/json
 // it repairs the slips of templates (raw line ends in strings, stray or missing
-// commas, bad escapes), keeps what precedes a cut, and knows lines and columns.
+// commas, wrong quotes, bad escapes, comments), keeps what precedes a cut, and knows lines and columns.
 package jsonscan
 
 import (
@@ -52,13 +52,32 @@ func (s *Scanner) arrive() {
 	s.pending = true
 }
 
-// next returns the next byte that is not space, or 0 at the end.
+// next returns the next byte that is not space or a comment, or 0 at the end.
 func (s *Scanner) next() byte {
 	c, ok := s.doc.SkipSpace()
+	for c == '/' && s.skipComment() {
+		c, ok = s.doc.SkipSpace()
+	}
 	if !ok {
 		s.cut()
 	}
 	return c
+}
+
+func (s *Scanner) skipComment() bool {
+	closer := "\n"
+	if s.doc.HasPrefix("/*") {
+		closer = "*/"
+	} else if !s.doc.HasPrefix("//") {
+		return false
+	}
+	s.doc.Report(feed.BadJSON, s.doc.Offset(), "JSON has no comments; ignored")
+	if end := s.doc.Index(len("//"), closer); end >= 0 {
+		s.doc.Advance(end + len(closer))
+	} else {
+		s.doc.Drain()
+	}
+	return true
 }
 
 func (s *Scanner) cut() {
@@ -86,13 +105,13 @@ func (s *Scanner) Report(code feed.Code, format string, args ...any) {
 // Kind returns the type of the current value.
 func (s *Scanner) Kind() Kind {
 	switch c := s.next(); {
-	case c == '"':
+	case c == '"', c == '\'':
 		return String
 	case c == '{':
 		return Object
 	case c == '[':
 		return Array
-	case c == 'n':
+	case c == 'n', s.depth > 0 && (c == ',' || c == '}'): // a template had nothing to print
 		return Null
 	case c == 't', c == 'f':
 		return Bool
@@ -113,11 +132,11 @@ func (s *Scanner) Members() iter.Seq[[]byte] {
 			return
 		}
 		s.walk('}', func() bool {
-			if s.next() != '"' {
-				s.fail("a key in straight double quotes")
-				return true
+			if c := s.next(); c == '"' || c == '\'' {
+				s.text = s.appendString(s.text[:0])
+			} else {
+				s.text = s.appendBareKey(s.text[:0])
 			}
-			s.text = s.appendString(s.text[:0])
 			if s.next() != ':' {
 				s.fail(`":"`)
 				return true
@@ -141,7 +160,9 @@ func (s *Scanner) Items() iter.Seq[int] {
 		}
 		i := -1
 		s.walk(']', func() bool {
-			s.arrive()
+			if s.arrive(); s.next() == '}' {
+				s.fail(`a value or "]"`)
+			}
 			i++
 			return yield(i)
 		})
@@ -196,7 +217,7 @@ func (s *Scanner) Text() string {
 
 func (s *Scanner) scalar() []byte {
 	s.pending = false
-	if s.next() == '"' {
+	if c := s.next(); c == '"' || c == '\'' {
 		s.text = s.appendString(s.text[:0])
 	} else {
 		s.text = s.appendLiteral(s.text[:0])

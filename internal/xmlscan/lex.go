@@ -64,6 +64,7 @@ type lexedTag struct {
 	empty           bool
 	nameEnd, length int
 	attrs           []attrSpan
+	fault           string // completes "<NAME> ..."
 }
 
 type attrSpan struct {
@@ -80,21 +81,31 @@ func lexTag(w []byte, attrs []attrSpan, last bool) lexedTag {
 	if !isNameStart(w[1]) {
 		return lexedTag{outcome: notTag, attrs: attrs}
 	}
-	nameEnd := skipName(w, 2)
+	nameEnd, fault := skipName(w, 2), ""
 	for i := nameEnd; ; {
 		next := skipSpace(w, i)
 		switch {
 		case next == len(w), w[next] == '/' && next+1 == len(w):
 			return lexedTag{outcome: needMore, attrs: attrs}
 		case w[next] == '>':
-			return lexedTag{nameEnd: nameEnd, length: next + 1, attrs: attrs}
+			return lexedTag{nameEnd: nameEnd, length: next + 1, attrs: attrs, fault: fault}
 		case w[next] == '/' && w[next+1] == '>':
-			return lexedTag{nameEnd: nameEnd, length: next + 2, attrs: attrs, empty: true}
+			return lexedTag{nameEnd: nameEnd, length: next + 2, attrs: attrs, fault: fault, empty: true}
 		case len(attrs) > 0 && attrs[len(attrs)-1].fault != noValue && strings.IndexByte(`,;/"'`, w[next]) >= 0:
 			attrs[len(attrs)-1].fault = "is followed by stray punctuation"
 			i = next + 1
 			continue
-		case !isNameStart(w[next]):
+		case w[next] == noBreakSpace[0] && bytes.HasPrefix(w[next:], []byte(noBreakSpace)):
+			i, fault = next+len(noBreakSpace), "holds a no-break space; use a plain one"
+			continue
+		case isNameStart(w[next]):
+		case w[next] == '=' && len(attrs) == 0 && bytes.Index(w[:nameEnd], []byte(noBreakSpace)) > 1:
+			nameEnd = bytes.Index(w, []byte(noBreakSpace))
+			i = nameEnd
+			continue
+		case w[next] == '<' && isWhole(attrs, w[i:next]):
+			return lexedTag{nameEnd: nameEnd, length: next, attrs: attrs, fault: `lacks its ">"`}
+		default:
 			return lexedTag{outcome: notTag, attrs: attrs}
 		}
 		attr, end := lexAttr(w, next, last)
@@ -106,6 +117,18 @@ func lexTag(w []byte, attrs []attrSpan, last bool) lexedTag {
 		}
 		attrs, i = append(attrs, attr), end
 	}
+}
+
+// noBreakSpace comes with markup that is copied from a web page.
+const noBreakSpace = "\u00a0"
+
+// isWhole reports whether what has no ">" is a tag all the same, unlike "a <b
+// and c": it ends with a proper attribute, or is a name that ends its line.
+func isWhole(attrs []attrSpan, gap []byte) bool {
+	if len(attrs) == 0 {
+		return bytes.IndexByte(gap, '\n') >= 0
+	}
+	return attrs[len(attrs)-1].fault == ""
 }
 
 const noValue = "has no value"

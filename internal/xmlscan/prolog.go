@@ -2,6 +2,7 @@ package xmlscan
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -92,7 +93,7 @@ func (s *Scanner) readDeclaration(body []byte, at int64) {
 			label = strings.TrimFunc(string(tag[a.value:a.valueEnd]), func(r rune) bool { return r == utf8.RuneError })
 		}
 	}
-	if !wellFormed || lexed.outcome != isStartTag || !strings.HasPrefix(strings.TrimSpace(s.Declaration), "version") {
+	if !wellFormed || lexed.fault != "" || lexed.outcome != isStartTag || !strings.HasPrefix(strings.TrimSpace(s.Declaration), "version") {
 		s.doc.Report(feed.BadMarkup, at, `the XML declaration is mistyped; write <?xml version="1.0" encoding="..."?> with straight quotes`)
 	}
 	s.Encoding = label
@@ -103,7 +104,7 @@ func (s *Scanner) readDeclaration(body []byte, at int64) {
 func (s *Scanner) readDoctype() {
 	s.doc.Decode("")
 	s.doc.Advance(len("<!DOCTYPE"))
-	words, end := s.readWords()
+	words, end := s.readWords(true)
 	if len(words) > 0 && strings.EqualFold(words[0], "html") && !s.rooted() {
 		s.doc.Fail(feed.ErrHTML)
 	}
@@ -118,16 +119,16 @@ func (s *Scanner) readDoctype() {
 		case !ok:
 			return
 		case c == ']':
-			s.readWords()
+			s.readWords(true)
 			return
 		case s.doc.HasPrefix("<!--"):
 			s.enclosed("<!--", "-->")
 		case s.doc.HasPrefix("<!ENTITY"):
 			s.doc.Advance(len("<!ENTITY"))
-			words, _ := s.readWords()
+			words, _ := s.readWords(false)
 			s.declare(words)
 		case c == '<':
-			s.readWords()
+			s.readWords(false)
 		default:
 			s.doc.Advance(1)
 		}
@@ -135,8 +136,9 @@ func (s *Scanner) readDoctype() {
 }
 
 // readWords consumes a declaration up to its ">" or "[", which it returns with
-// the first few words. A literal is one word, with its quotes.
-func (s *Scanner) readWords() (words []string, end byte) {
+// the first few words. A literal is one word, with its quotes. The DOCTYPE's own
+// words hold no "<", so there one shows that a quote or the ">" is missing.
+func (s *Scanner) readWords(ofDoctype bool) (words []string, end byte) {
 	const wanted = 3
 	for {
 		c, ok := s.doc.SkipSpace()
@@ -144,9 +146,16 @@ func (s *Scanner) readWords() (words []string, end byte) {
 			s.doc.Advance(1)
 			return words, c
 		}
+		if ofDoctype && c == '<' {
+			s.doc.Report(feed.BadMarkup, s.doc.Offset(), `the DOCTYPE lacks a closing quote or its ">"`)
+			return words, c
+		}
 		n := 1
 		if c == '"' || c == '\'' {
-			if n = s.doc.Index(1, string(c)) + 1; n == 0 {
+			n = s.doc.Index(1, string(c)) + 1
+			if tag := bytes.IndexByte(s.doc.Window()[:cmp.Or(n, len(s.doc.Window()))], '<'); ofDoctype && tag > 0 {
+				n = tag
+			} else if n == 0 {
 				s.doc.Drain()
 				return words, 0
 			}

@@ -59,6 +59,8 @@ type Scanner struct {
 	closing  int   // how many end tags are owed before reading on
 	isEmpty  bool  // the current start tag ends with "/>"
 	peeked   int64 // the bytes that CloseUnclosed has looked ahead
+	// absent are the closers that the rest of the document is known to lack.
+	absent []string
 	entities
 }
 

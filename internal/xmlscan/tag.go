@@ -54,6 +54,9 @@ func (s *Scanner) readStartTag() bool {
 	s.doc.Mark(s.current)
 	s.open = append(s.open, element{nameStart: len(s.names), bindings: len(s.bindings)})
 	s.names = append(s.names, w[1:tag.nameEnd]...)
+	if tag.fault != "" {
+		s.doc.Report(feed.BadMarkup, s.tagStart, "<%s> %s", w[1:tag.nameEnd], tag.fault)
+	}
 	s.Attrs = s.Attrs[:0]
 	if len(tag.attrs) > 0 {
 		s.readAttrs(w)

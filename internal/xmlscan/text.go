@@ -2,6 +2,7 @@ package xmlscan
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 )
@@ -89,9 +90,17 @@ func (s *Scanner) hasKeyword(keyword string) bool {
 }
 
 // enclosed consumes and returns the text from opener, at the window's start,
-// to closer. If there is no closer it consumes the whole document.
+// to closer. With no closer the document is cut short, unless it ends properly.
 func (s *Scanner) enclosed(opener, closer string) (body []byte, ok bool) {
-	end := s.doc.Index(len(opener), closer)
+	end := -1
+	if !slices.Contains(s.absent, closer) {
+		if end = s.doc.Index(len(opener), closer); end < 0 && s.endsProperly() {
+			s.absent = append(s.absent, closer)
+		}
+	}
+	if end < 0 && slices.Contains(s.absent, closer) && s.doc.Err() == nil {
+		return s.unenclosed(opener, closer), false
+	}
 	if end < 0 {
 		s.doc.Truncate(opener + " has no " + closer)
 		s.doc.Drain()
@@ -102,9 +111,47 @@ func (s *Scanner) enclosed(opener, closer string) (body []byte, ok bool) {
 	return body, true
 }
 
+// endsProperly reports whether the window, which has all that is left of the
+// document, ends with the root's end tag.
+func (s *Scanner) endsProperly() bool {
+	w := s.doc.Window()
+	last := bytes.LastIndex(w, []byte("</"))
+	return len(s.open) > 0 && last >= 0 && isTag(w[last+1:], "/", s.openName(0))
+}
+
+// unenclosed reads what lacks its closer. A CDATA section ends with its element,
+// and any other opener is text.
+func (s *Scanner) unenclosed(opener, closer string) (body []byte) {
+	if closer != "]]>" {
+		s.bareLessThan()
+		return nil
+	}
+	s.doc.Report(feed.BadMarkup, s.doc.Offset(), "%s has no %s; closed with its element", opener, closer)
+	body = s.doc.Window()[len(opener):]
+	for end := 0; ; end++ {
+		n := bytes.Index(body[end:], []byte("</"))
+		if n < 0 {
+			break
+		}
+		if end += n; isTag(body[end+1:], "/", s.openName(len(s.open)-1)) || isTag(body[end+1:], "/", s.openName(max(len(s.open)-2, 0))) {
+			body = body[:end]
+			break
+		}
+	}
+	s.doc.Advance(len(opener) + len(body))
+	for _, mistyped := range [...]string{"]]", "]>", "]] >", "]]&gt;"} {
+		if text, ok := bytes.CutSuffix(bytes.TrimRight(body, " \n\t"), []byte(mistyped)); ok {
+			return text
+		}
+	}
+	return body
+}
+
 func (s *Scanner) readInstruction() {
 	const opener = "<?"
-	if !s.doc.Need(len(opener)+1) || !isNameStart(s.doc.Window()[len(opener)]) {
+	if !s.rooted() && s.doc.HasPrefix("<? xml") {
+		s.doc.Report(feed.BadMarkup, s.doc.Offset(), `no space belongs between "<?" and "xml"`)
+	} else if !s.doc.Need(len(opener)+1) || !isNameStart(s.doc.Window()[len(opener)]) || slices.Contains(s.absent, "?>") {
 		s.bareLessThan()
 		return
 	}
@@ -118,6 +165,7 @@ func (s *Scanner) readInstruction() {
 		closer = ">"
 	}
 	body, ok := s.enclosed(opener, closer)
+	body = bytes.TrimPrefix(body, []byte(" "))
 	end = skipName(body, 0)
 	switch target := body[:end]; {
 	case ok && bytes.EqualFold(target, []byte("xml")):

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sheaf-feeds/sheaf/internal/markup"
+	"github.com/sheaf-feeds/sheaf/internal/ns"
 	"github.com/sheaf-feeds/sheaf/internal/xmlread"
 )
 
@@ -33,6 +34,8 @@ func constructOf(r *xmlread.Reader) construct {
 	c := construct{base64: string(how) == "base64"}
 	switch isXML := mediaType == "xhtml" || strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml"); {
 	case mediaType == "html", mediaType == "text/html", isXML && (c.base64 || string(how) == "escaped"):
+		c.holds = escapedHTML
+	case mediaType == "" && r.Space() == ns.None: // in RSS's own namespace, where text is HTML
 		c.holds = escapedHTML
 	case isXML:
 		c.holds = inlineXML

@@ -69,6 +69,10 @@ func Read(r *xmlread.Reader, out *stream.Stream) {
 func (p *reader) readChannel(parent *schema.Element) {
 	xmlread.First(&p.lang, p.Attr(xmlread.Lang))
 	for kind := range p.Children(parent) {
+		if kind == nil && !p.found && parent == anyRoot && schema.SameName(p.Name.Written, channel.Name) {
+			p.Adopt(ns.None, ns.RSS10, ns.RSS090) // it declares a default namespace of its own
+			kind = channel
+		}
 		switch kind {
 		case item:
 			p.found = true

@@ -39,11 +39,7 @@ func (p *reader) readItem() {
 		case comments:
 			xmlread.First(&e.Comments, p.URL())
 		case enclosure:
-			if href := p.AttrURL(urlAttr); href != "" {
-				e.Links = append(e.Links, feed.Link{
-					Href: href, Rel: feed.RelEnclosure, Type: p.Attr(mediaType), Length: p.ParseInt64(p.Attr(length)),
-				})
-			}
+			e.Links = p.appendEnclosure(e.Links)
 		case source:
 			if s := (feed.Source{URL: p.AttrURL(urlAttr), Title: p.Plain()}); s != (feed.Source{}) {
 				xmlread.First(&e.Source, new(s))
@@ -135,6 +131,20 @@ func (p *reader) readLink(first *string, links *[]feed.Link) {
 		xmlread.First(first, href)
 		*links = append(*links, feed.Link{Href: href, Rel: feed.RelAlternate})
 	}
+}
+
+// appendEnclosure also finds the address where Atom or RSS's link would have it.
+func (p *reader) appendEnclosure(links []feed.Link) []feed.Link {
+	l := feed.Link{Href: p.AttrURL(urlAttr), Rel: feed.RelEnclosure, Type: p.Attr(mediaType), Length: p.ParseInt64(p.Attr(length))}
+	if l.Href == "" {
+		l.Href = p.AttrURL(atomHref)
+	}
+	if l.Href == "" {
+		if l.Href = p.Literal(); !uri.IsWeb(l.Href) {
+			return links
+		}
+	}
+	return append(links, l)
 }
 
 var atomHref = &schema.Attr{Name: "href"}
