@@ -206,7 +206,7 @@ func (l loader) add(item *store.Item) *Record {
 func (l loader) corpus(name string) *Corpus {
 	if l.corpora[name] == nil {
 		l.corpora[name] = &Corpus{Code: l.code("corpus", name), Base: l.Base, Corpus: feed.Corpus{Name: name}}
-		l.Base.Corpora = append(l.Base.Corpora, l.corpora[name])
+		l.Corpora = append(l.Corpora, l.corpora[name])
 	}
 	return l.corpora[name]
 }
@@ -214,7 +214,7 @@ func (l loader) corpus(name string) *Corpus {
 func (l loader) thesaurus(name string) *Thesaurus {
 	if l.thesauri[name] == nil {
 		l.thesauri[name] = &Thesaurus{Code: l.code("thesaurus", name), Base: l.Base, Name: name}
-		l.Base.Thesauri = append(l.Base.Thesauri, l.thesauri[name])
+		l.Thesauri = append(l.Thesauri, l.thesauri[name])
 	}
 	return l.thesauri[name]
 }

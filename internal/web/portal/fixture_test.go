@@ -31,9 +31,9 @@ func item(title, link, date, rest string) string {
 	return fmt.Sprintf("<item><title>%s</title><link>%s</link><pubDate>%s</pubDate>%s</item>", title, link, date, rest)
 }
 
-func rss(title, site, language string, items ...string) string {
+func rss(title, site string, items ...string) string {
 	return fmt.Sprintf(`<rss version="2.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>%s</title><link>%s</link>
-		<description>About %[1]s.</description><language>%[3]s</language>%[4]s</channel></rss>`, title, site, language, strings.Join(items, ""))
+		<description>About %[1]s.</description><language>en</language>%[3]s</channel></rss>`, title, site, strings.Join(items, ""))
 }
 
 func documents(origin string) map[string]string {
@@ -46,14 +46,14 @@ func documents(origin string) map[string]string {
 	const catalogue = `<base><base-metadata><authority>%s</authority><base-name>docs</base-name><intitule-short><lib xml:lang="fr">%s</lib></intitule-short></base-metadata>%s</base>`
 	return map[string]string{
 		"/":            `<!doctype html><link rel="alternate" type="application/rss+xml" href="/harbour.rss">`,
-		"/harbour.rss": rss("Harbour Notes", origin+"/", "en", append(tides, shared)...),
-		"/digest.rss": rss("Coast Digest", origin+"/digest.rss?key="+token, "en", shared,
+		"/harbour.rss": rss("Harbour Notes", origin+"/", append(tides, shared)...),
+		"/digest.rss": rss("Coast Digest", origin+"/digest.rss?key="+token, shared,
 			item("=1+1;=2+2 &amp;lt;img src=x onerror=alert(1)&amp;gt;", "https://digest.example/sum", "3 Apr 2025",
 				"<guid>"+origin+"/digest.rss?key="+token+"#1</guid><dc:creator>Desk</dc:creator><author><name>Night Desk, "+email+"</name></author>"+
 					`<category>&amp;lt;img src=x onerror=alert(1)&amp;gt;</category><enclosure type="audio/mpeg" length="1" url="https://digest.example/a.mp3?key=`+token+`"/>`+
 					"<description>Your own feed is at "+origin+"/digest.rss?key="+token+" for sums.</description>")),
-		"/members.rss": rss("Members Only", "https://club.example/", "en", item("Water of "+unlisted, "https://club.example/1", "5 Apr 2025", "")),
-		"/diary.rss":   rss("Diary", "https://diary.example/", "en", item("Water and "+unlisted, "https://diary.example/1", "6 Apr 2025", "")),
+		"/members.rss": rss("Members Only", "https://club.example/", item("Water of "+unlisted, "https://club.example/1", "5 Apr 2025", "")),
+		"/diary.rss":   rss("Diary", "https://diary.example/", item("Water and "+unlisted, "https://diary.example/1", "6 Apr 2025", "")),
 		"/sitemap.xml": `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>` + origin + `/pumps.html</loc><lastmod>2024-05-01</lastmod></url></urlset>`,
 		"/pumps.html":  `<!doctype html><html lang="en"><title>Mending a hand pump</title><article><p>Drain the water first, then lift out the rod.</p></article>`,
 		"/eau.xml": fmt.Sprintf(catalogue, "eau.example", "Réseau de l’eau", `
