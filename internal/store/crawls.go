@@ -66,7 +66,7 @@ func (s *Store) SaveCrawl(ctx context.Context, c *Crawl, u *Update, v *Verdict) 
 	var revision int64
 	var polling bool
 	err := s.write(ctx, func(tx *tx) error {
-		if err := tx.lock("sources", []int64{c.ID}); err != nil {
+		if err := tx.lockSources([]int64{c.ID}); err != nil {
 			return err
 		}
 		var held bool
@@ -115,7 +115,7 @@ const nextJob = "GREATEST(not_before, $2, coalesce((SELECT min(due_at) FROM jobs
 // EndCrawl gives a crawl back. If pause is set, it says why the work must wait until notBefore.
 func (s *Store) EndCrawl(ctx context.Context, c *Crawl, pause string, notBefore time.Time) error {
 	return s.write(ctx, func(tx *tx) error {
-		if err := tx.lock("sources", []int64{c.ID}); err != nil {
+		if err := tx.lockSources([]int64{c.ID}); err != nil {
 			return err
 		}
 		if n, err := tx.change("DELETE FROM leases WHERE source_id = $1 AND token = $2", c.LeaseID(), c.token); err != nil || n == 0 {

@@ -138,15 +138,13 @@ func (tx *tx) lease(claim Claim, ids []int64) ([]*Lease, error) {
 
 // Renew extends a node's leases of the sources to a term from now.
 func (s *Store) Renew(ctx context.Context, node int64, sources []int64, term time.Duration) error {
-	_, err := s.exec(ctx, `UPDATE leases SET expires_at = $3 WHERE source_id IN
+	return s.exec(ctx, `UPDATE leases SET expires_at = $3 WHERE source_id IN
 		(SELECT source_id FROM leases WHERE node = $1 AND source_id = ANY($2) FOR UPDATE SKIP LOCKED)`, node, sources, s.Now().Add(term))
-	return err
 }
 
 // Resign ends all of a node's leases. Their sources stay due.
 func (s *Store) Resign(ctx context.Context, node int64) error {
-	_, err := s.exec(ctx, "DELETE FROM leases WHERE node = $1", node)
-	return err
+	return s.exec(ctx, "DELETE FROM leases WHERE node = $1", node)
 }
 
 // PauseHost keeps every node from leasing a host's sources until a time.

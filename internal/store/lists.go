@@ -22,7 +22,7 @@ type ListedFeed struct{ URL, Folder string }
 // SaveList records which feeds a source that is a list names now.
 func (s *Store) SaveList(ctx context.Context, source int64, feeds []ListedFeed) error {
 	return s.write(ctx, func(tx *tx) error {
-		if err := tx.lock("sources", []int64{source}); err != nil {
+		if err := tx.lockSources([]int64{source}); err != nil {
 			return err
 		}
 		stored := map[string]int64{}

@@ -18,7 +18,7 @@ const (
 // fetch that is already requested, or under way and not yet answered.
 func (s *Store) Request(ctx context.Context, sources []int64) error {
 	return s.write(ctx, func(tx *tx) error {
-		if err := tx.lock("sources", sources); err != nil {
+		if err := tx.lockSources(sources); err != nil {
 			return err
 		}
 		if err := tx.exec("UPDATE leases SET asked_at = $2 WHERE source_id = ANY($1)", sources, tx.now); err != nil {

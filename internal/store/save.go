@@ -76,7 +76,7 @@ func (s *Store) Save(ctx context.Context, updates []*Update) error {
 // keepLeased locks the updates' sources, and returns those still leased.
 func (tx *tx) keepLeased(updates []*Update) ([]*Update, error) {
 	sources := pluck(updates, func(u *Update) int64 { return u.Lease.ID })
-	if err := tx.lock("sources", sources); err != nil {
+	if err := tx.lockSources(sources); err != nil {
 		return nil, err
 	}
 	tokens := map[int64]int64{}

@@ -171,19 +171,15 @@ func (s *Store) write(ctx context.Context, fn func(tx *tx) error) error {
 	return err
 }
 
-// exec writes with one statement, and returns how many rows it changed.
-func (s *Store) exec(ctx context.Context, query string, args ...any) (changed int64, err error) {
-	err = s.write(ctx, func(tx *tx) error {
-		changed, err = tx.change(query, args...)
-		return err
-	})
-	return changed, err
+// exec writes with one statement.
+func (s *Store) exec(ctx context.Context, query string, args ...any) error {
+	return s.write(ctx, func(tx *tx) error { return tx.exec(query, args...) })
 }
 
-// lock holds rows of a table until the commit.
-func (tx *tx) lock(table string, ids []int64) error {
+// lockSources holds sources until the commit.
+func (tx *tx) lockSources(ids []int64) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	return tx.exec("SELECT 1 FROM "+table+" WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE", ids)
+	return tx.exec("SELECT 1 FROM sources WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE", ids)
 }

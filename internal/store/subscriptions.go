@@ -227,7 +227,7 @@ func (l *Library) UpdateSubscription(ctx context.Context, id int64, edit func(*P
 		case !bytes.Equal(p.key(), old.Source.key()):
 			return l.changeOrigin(tx, id, p.Origin)
 		case old.Disabled && !p.Disabled:
-			if err := tx.lock("sources", source); err != nil {
+			if err := tx.lockSources(source); err != nil {
 				return err
 			}
 			return tx.resume([]int64{id})

@@ -95,14 +95,13 @@ func (s *Store) Sweep(ctx context.Context) error {
 			}
 		}
 	}
-	_, err := s.exec(ctx, "DELETE FROM pauses WHERE ends_at <= $1", s.Now())
-	return err
+	return s.exec(ctx, "DELETE FROM pauses WHERE ends_at <= $1", s.Now())
 }
 
 // deleteSources deletes those of the sources that nothing needs. Retry-After is
 // remembered until it has passed.
 func (tx *tx) deleteSources(sources []int64) error {
-	if err := tx.lock("sources", sources); err != nil {
+	if err := tx.lockSources(sources); err != nil {
 		return err
 	}
 	return tx.exec(`DELETE FROM sources AS o WHERE id = ANY($1) AND not_before <= $2 AND `+isUnsubscribed+`

@@ -71,7 +71,8 @@ func fitting(terms [][]byte) (n int) {
 
 // vector gives the first n terms their positions, and other words the last one.
 func (v *vectorizer) vector(terms [][]byte, n int) []byte {
-	out, lexemes, room := append(v.buffer[:0], 0, 0, 0, 0), 0, maxVectorSize*3/4
+	out := binary.BigEndian.AppendUint32(v.buffer[:0], 0) // the count, once it is known
+	lexemes, room := 0, maxVectorSize*3/4
 	for order := v.sort(terms); len(order) > 0; {
 		term, placed, same := terms[order[0]], 0, 0
 		for ; same < len(order) && bytes.Equal(terms[order[same]], term); same++ {
