@@ -31,13 +31,31 @@ func (s *Scanner) appendLiteral(dst []byte) []byte {
 	case n == 0:
 		s.doc.Report(feed.BadJSON, s.doc.Offset(), "a value is missing; read as null")
 		dst = append(dst, "null"...)
-	case !json.Valid(w[:n]):
-		s.fail("a value")
-	default:
+	case json.Valid(w[:n]):
 		dst = append(dst, w[:n]...)
 		s.doc.Advance(n)
+	case respell(w[:n]) != "":
+		proper := respell(w[:n])
+		s.doc.Report(feed.BadJSON, s.doc.Offset(), "%.80s read as %.80s", w[:n], proper)
+		dst = append(dst, proper...)
+		s.doc.Advance(n)
+	default:
+		s.fail("a value")
 	}
 	return dst
+}
+
+// respell returns JSON's spelling of another language's literal, or "".
+func respell(word []byte) string {
+	switch string(word) {
+	case "None", "NULL", "NaN", "nil", "undefined":
+		return "null"
+	case "True":
+		return "true"
+	case "False":
+		return "false"
+	}
+	return ""
 }
 
 func (s *Scanner) appendBareKey(dst []byte) []byte {

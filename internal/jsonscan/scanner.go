@@ -111,9 +111,9 @@ func (s *Scanner) Kind() Kind {
 		return Object
 	case c == '[':
 		return Array
-	case c == 'n', s.depth > 0 && (c == ',' || c == '}'): // a template had nothing to print
+	case c|0x20 == 'n', c == 'u', s.depth > 0 && (c == ',' || c == '}'): // a template had nothing to print
 		return Null
-	case c == 't', c == 'f':
+	case c|0x20 == 't', c|0x20 == 'f':
 		return Bool
 	case c == '-', '0' <= c && c <= '9':
 		return Number

@@ -59,6 +59,9 @@ func Plain(s string) string {
 	if strings.IndexByte(s, '<') < 0 {
 		return strings.TrimSpace(decode(s))
 	}
+	if inner, ok := strings.CutPrefix(s, "<![CDATA["); ok && strings.HasSuffix(inner, "]]>") { // a template escaped it
+		s = strings.TrimSuffix(inner, "]]>")
+	}
 	hasEndTag := strings.Contains(s, "</")
 	var out strings.Builder
 	apart, hidden := false, false
@@ -77,7 +80,7 @@ func Plain(s string) string {
 				continue
 			}
 		case html.CommentToken:
-			if strings.HasPrefix(text, "<!--") {
+			if strings.HasPrefix(text, "<!--") && strings.HasSuffix(text, "-->") {
 				continue
 			}
 		}
