@@ -87,8 +87,10 @@ func (p *Portal) FindAddresses(ctx context.Context) error {
 			continue
 		}
 		group.Go(func() error {
-			if asking.Err() != nil { // left for the next request
+			select {
+			case <-asking.Done(): // left for the next request
 				return nil
+			default:
 			}
 			found := p.dir.advertises(asking, m)
 			if found {
