@@ -21,6 +21,9 @@ import (
 // Password is that of every account made by [Server.Account].
 const Password = "sheaves of wheat"
 
+// passwordHash is its hash at the lowest cost, which keeps tests quick.
+const passwordHash = "$2a$04$V9GehtPrxjq2DZoOhvSgUulQ8o92U2v/oSS6/l51AvhbG68Y3CHw6"
+
 // A Server runs until its test ends. It can reach nothing but loopback.
 type Server struct {
 	// URL has no final slash.
@@ -52,7 +55,7 @@ func Start(tb testing.TB, config store.Config, options ...func(*site.Site)) *Ser
 // Account adds an account. It is an administrator if its name is "admin".
 func (s *Server) Account(tb testing.TB, name string) *app.User {
 	tb.Helper()
-	account, err := s.App.Console().CreateAccount(tb.Context(), name, Password, name == "admin")
+	account, err := s.Store.CreateAccount(tb.Context(), store.Account{Name: name, PasswordHash: passwordHash, Admin: name == "admin"})
 	if err != nil {
 		tb.Fatal(err)
 	}
