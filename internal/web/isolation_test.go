@@ -89,7 +89,7 @@ func attempts(route string, inPath, in ids, shared string) (all [][2]string) {
 	}
 	if !strings.Contains(route, greader.Prefix) {
 		body := fmt.Sprintf(`{"entry_ids":[%d],"category_id":%d,"status":"read","starred":true,"title":"changed","content":"changed","description":"changed",
-			"url":%[3]q,"feed_url":%[3]q,"username":"changed","timezone":"Asia/Tokyo","media_progression":7,"disabled":true,"hide_globally":true}`, in["entry"], in["category"], shared)
+			"url":%[3]q,"feed_url":%[3]q,"username":"changed","timezone":"Asia/Tokyo","media_progression":7,"disabled":true,"hide_globally":true,"portal":"changed"}`, in["entry"], in["category"], shared)
 		for _, query := range []string{"counts=true&update_content=true", "search=confid*", fmt.Sprint("feed_id=", in["feed"]), fmt.Sprint("category_id=", in["category"])} {
 			add(query, body)
 		}
