@@ -123,24 +123,23 @@ func parseLabels(lines string) (l search.Labels) {
 // openIndex rebuilds an index that another analyzer made, or finishes a
 // rebuild that was cut short. Nodes that start together share the work.
 func (s *Store) openIndex(ctx context.Context, defaultLanguage string) error {
-	language := search.Language(defaultLanguage)
-	if language == "" && defaultLanguage != "" {
+	wanted := search.Language(defaultLanguage)
+	if wanted == "" && defaultLanguage != "" {
 		return fault.Invalid.Errorf("%q is not a language code, like en or pt-BR", defaultLanguage)
 	}
 	var version int
-	var stored string
+	var stored, language string
 	var complete bool
 	current := func(c conn) (bool, error) {
 		err := c.get("SELECT version, language, complete FROM search_state").scan(&version, &stored, &complete)
-		language = cmp.Or(language, stored)
+		// Another process may have chosen since the last look, so each look decides anew.
+		language = cmp.Or(wanted, stored)
+		s.analyzer = search.NewAnalyzer(language)
 		return version == search.Version && language == stored, err
 	}
 	ok, err := current(s.read(ctx))
-	if err != nil {
+	if err != nil || ok && complete {
 		return err
-	}
-	if s.analyzer = search.NewAnalyzer(language); ok && complete {
-		return nil
 	}
 	err = s.write(ctx, func(tx *tx) error {
 		if err := tx.dialect.takeTurn(tx.conn, turnIndex); err != nil {
