@@ -34,8 +34,13 @@ type Base struct {
 	// Records are the newest first.
 	Records []*Record
 
-	revision int64
-	readAt   time.Time
+	// withheld are the entries whose words give away the source's address.
+	withheld []int64
+
+	// What it was read from.
+	address, shownAddress string
+	revision              int64
+	readAt                time.Time
 }
 
 // A Corpus is a named part of a base, and Size the number of its entries.
@@ -101,7 +106,8 @@ const batch = 1000
 
 // isCurrent is true too of a base that is newer than m.
 func (b *Base) isCurrent(m *Member) bool {
-	return b.revision >= m.standing.Revision && (!b.IsCatalogue || !b.readAt.Before(m.source.SucceededAt))
+	return b.revision >= m.standing.Revision && b.address == m.source.URL && b.shownAddress == m.Address &&
+		(!b.IsCatalogue || !b.readAt.Before(m.source.SucceededAt))
 }
 
 // code returns a positive number that JavaScript can hold exactly.
@@ -123,7 +129,7 @@ func (p *Portal) loadBase(ctx context.Context, m *Member) (*Base, error) {
 		return nil, err
 	}
 	l := loader{
-		Base:    &Base{Code: m.ID, revision: m.standing.Revision, readAt: m.source.SucceededAt},
+		Base:    &Base{Code: m.ID, address: m.source.URL, shownAddress: m.Address, revision: m.standing.Revision, readAt: m.source.SucceededAt},
 		corpora: map[string]*Corpus{}, thesauri: map[string]*Thesaurus{}, keywords: map[[2]string]*Keyword{},
 	}
 	if about.Image != nil {
@@ -135,14 +141,17 @@ func (p *Portal) loadBase(ctx context.Context, m *Member) (*Base, error) {
 	l.Authority, l.Name = cmp.Or(l.Authority, hostOf(m.Site), "localhost"), cmp.Or(l.Name, "member-"+strconv.FormatInt(m.ID, 10))
 
 	links := map[int64]int{}
-	query := store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: m.ID}}, Limit: batch, Brief: true}
+	query := store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: m.ID}}, Limit: batch, Brief: len(m.secrets.tokens) == 0}
 	for {
 		page, err := p.library.Items(ctx, query)
 		if err != nil {
 			return nil, err
 		}
 		for i := range page.Items {
-			links[l.add(&page.Items[i]).document]++
+			item := &page.Items[i]
+			if links[l.add(item).document]++; m.secrets.areIndexedIn(item) {
+				l.withheld = append(l.withheld, item.ID)
+			}
 		}
 		if query.From = page.Next; page.Next == (store.Cursor{}) {
 			break

@@ -62,6 +62,7 @@ func (p *Portal) request(s Search) store.Search {
 
 // folded returns s with each document once. seen, if set, is shown the entries found.
 func (p *Portal) folded(table *Table, s Search, seen func(ids []int64)) Search {
+	s = table.guarded(s)
 	s.Also = slices.Clip(s.Also)
 	if corpus := s.Corpus; corpus != 0 {
 		s.Also = append(s.Also, table.Where(func(r *Record) bool { return r.Corpus.Code == corpus }))
@@ -84,7 +85,7 @@ func (p *Portal) Distinct(ctx context.Context, s Search) ([]*Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	ranking, err := p.Rank(ctx, table, p.folded(table, s, nil))
+	ranking, err := p.rank(ctx, table, p.folded(table, s, nil))
 	return ranking.Records, err
 }
 
@@ -167,6 +168,10 @@ type Ranking struct {
 
 // Rank returns all that s finds in a table of the portal.
 func (p *Portal) Rank(ctx context.Context, table *Table, s Search) (*Ranking, error) {
+	return p.rank(ctx, table, table.guarded(s))
+}
+
+func (p *Portal) rank(ctx context.Context, table *Table, s Search) (*Ranking, error) {
 	ids, found, err := p.library.Rank(ctx, p.request(s))
 	ranking := &Ranking{Records: make([]*Record, 0, len(ids)), Facets: found.Facets, Highlighter: found.Highlighter}
 	for _, id := range ids {

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sheaf-feeds/sheaf/internal/page"
+	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
 // secrets are the parts of a source's hidden address. The zero value has none.
@@ -60,6 +63,14 @@ func (s *secrets) scrub(text string) string {
 		text = strings.ReplaceAll(text, t.text, t.shown)
 	}
 	return text
+}
+
+// areIndexedIn reports whether the words by which an item is found hold a token.
+func (s *secrets) areIndexedIn(item *store.Item) bool {
+	holds := func(text string) bool {
+		return slices.ContainsFunc(s.tokens, func(t token) bool { return strings.Contains(text, t.text) })
+	}
+	return holds(item.Title) || holds(item.Author) || holds(item.HTML) && holds(page.Text(item.HTML))
 }
 
 // withoutAddress leaves a longer path that only starts like the address, as a

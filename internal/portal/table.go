@@ -19,6 +19,7 @@ type Table struct {
 	records map[int64]*Record
 	// copies has, for each entry that several members carry, all of theirs.
 	copies       map[int64][]*Record
+	withheld     map[int64]bool
 	hasCatalogue bool
 }
 
@@ -38,6 +39,15 @@ func (t *Table) Where(test func(*Record) bool) search.Sieve {
 		}
 		return passing, nil
 	}
+}
+
+// guarded keeps a search from the entries that repeat a secret. They are shown
+// without it, but asking for longer and longer prefixes would spell it out.
+func (t *Table) guarded(s Search) Search {
+	if len(t.withheld) > 0 && (s.Text != "" || len(s.Also) > 0) {
+		s.Also = append(slices.Clip(s.Also), t.Where(func(r *Record) bool { return !t.withheld[r.ID] }))
+	}
+	return s
 }
 
 // WithKeyword is the condition that an entry has a keyword that passes a test.
@@ -91,10 +101,13 @@ func newTable(bases []*Base) *Table {
 	for _, b := range bases {
 		size += len(b.Records)
 	}
-	t := &Table{Bases: bases, records: make(map[int64]*Record, size), copies: map[int64][]*Record{}}
+	t := &Table{Bases: bases, records: make(map[int64]*Record, size), copies: map[int64][]*Record{}, withheld: map[int64]bool{}}
 	first := make(map[int64]*Record, size)
 	for _, b := range bases {
 		t.hasCatalogue = t.hasCatalogue || b.IsCatalogue
+		for _, id := range b.withheld {
+			t.withheld[id] = true
+		}
 		for _, r := range b.Records {
 			t.records[r.ID] = r
 			switch original := first[r.document]; {

@@ -129,7 +129,7 @@ func testSources(t *testing.T, n *network) {
 func testCSV(t *testing.T, n *network) {
 	rows := must(csv.NewReader(strings.NewReader(strings.TrimPrefix(n.get("search.csv"), "\ufeff"))).ReadAll())
 	same(t, "rows", len(rows), 1+entries)
-	sums := must(csv.NewReader(strings.NewReader(n.get("search.csv?q=sums")[len("\ufeff"):])).ReadAll())[1]
+	sums := must(csv.NewReader(strings.NewReader(n.get(fmt.Sprint("search.csv?member=", n.members["/digest.rss"]))[len("\ufeff"):])).ReadAll())[1]
 	same(t, "formulas", sums[0], "'=1+1;'=2+2 <img src=x onerror=alert(1)>")
 }
 
@@ -191,6 +191,8 @@ func testNothingLeaks(t *testing.T, n *network) {
 			}
 		}
 	}
+	same(t, "probing for the token", n.search("q="+token[:4]+"*").Total, 0)
+	same(t, "probing by Scrutari", n.scrutari("q-fiche", "q", token[:4]).found(), "")
 	same(t, "marks", n.search("q=is:starred").Total+n.search("q=is:unread").Total, 0)
 	same(t, "full text, now chosen", strings.Contains(n.get(""), "Lanterns at dusk"), true)
 	for _, path := range []string{"/members.rss", "/diary.rss"} {
