@@ -72,6 +72,8 @@ var repairs = []struct{ name, in, want string }{
 	{"mistyped end tag", inItem("<title>t</titel><link>/a</link>"), "[t|/a|] stray-end-tag@3:9 unclosed-element@3:1"},
 	{"end tag in capitals", inItem("<title>t</TITLE>"), "[t||] bad-markup@3:9"},
 	{"empty element without its slash", inItem(`<enclosure url="/e"><title>t</title>`), "[t||] unclosed-element@3:1"},
+	{"item in a namespace of its own", inChannel(`<item xmlns="urn:x"><title>a</title></item><item><title>b</title></item>`), "[a||] [b||]"},
+	{"Atom entry in RSS", inChannel(`<entry><title>a</title><link href="/a"/></entry><item><link>/b</link></item>`), "[a|/a|] [|/b|]"},
 	{"unclosed items", inChannel("<item><title>a</title>\n<item><title>b</title></item>\n<item><title>c</title>"),
 		"[a||] [b||] [c||] unclosed-element@2:1 unclosed-element@4:1"},
 	{"a sibling's name that is content", inItem("<description><title>x</title><![CDATA[<description>]]></description>"), "[||<title>x</title><description>]"},

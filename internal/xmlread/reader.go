@@ -65,6 +65,14 @@ func (r *Reader) AdoptOnly(space ns.Space, aliases ...ns.Space) {
 	r.home = home{space: space, aliases: aliases}
 }
 
+// Within is Adopt for just the current element, which read consumes.
+func (r *Reader) Within(space ns.Space, read func()) {
+	outer := r.home
+	r.Adopt(space)
+	read()
+	r.home = outer
+}
+
 // Refuse makes the document fail as one of no known format.
 func (r *Reader) Refuse(why string) { r.doc.Fail(fmt.Errorf("%w: %s", feed.ErrUnknownFormat, why)) }
 

@@ -45,11 +45,23 @@ func readFeed(r *xmlread.Reader, out *stream.Stream) {
 		case head:
 			readFeed(r, out)
 		case nil:
-			module.ReadHead(r, out.Head())
+			if !ReadStrayEntry(r, out) {
+				module.ReadHead(r, out.Head())
+			}
 		default:
 			readHeadChild(r, kind, out.Head())
 		}
 	}
+}
+
+// ReadStrayEntry reads the current element if it is an entry that the schema
+// does not expect: one in RSS, or in a default namespace of its own.
+func ReadStrayEntry(r *xmlread.Reader, out *stream.Stream) bool {
+	if !r.Is(entry) && !schema.SameName(r.Name.Written, entry.Name) {
+		return false
+	}
+	r.Within(ns.Atom, func() { readEntry(r, out) })
+	return true
 }
 
 func readEntry(r *xmlread.Reader, out *stream.Stream) {

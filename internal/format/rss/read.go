@@ -88,7 +88,11 @@ func (p *reader) readChannel(parent *schema.Element) {
 				}
 			}
 		case nil:
-			p.readExtension(p.out.Head())
+			if schema.SameName(p.Name.Written, item.Name) { // in a default namespace of its own
+				p.Within(ns.None, p.readItem)
+			} else if !atom.ReadStrayEntry(p.Reader, p.out) {
+				p.readExtension(p.out.Head())
+			}
 		default:
 			p.readMetadata(kind, p.out.Head())
 		}
