@@ -45,11 +45,12 @@ func TestGofeedReadsOurFeeds(t *testing.T) {
 				want = want[:min(len(want), 15)]
 			}
 			got, err := gofeed.NewParser().Parse(&out)
-			if err != nil {
+			switch {
+			case err != nil:
 				t.Errorf("%s: %v", name, err)
-			} else if len(got.Items) != len(want) {
+			case len(got.Items) != len(want):
 				t.Errorf("%s: %d items, want %d", name, len(got.Items), len(want))
-			} else if format == feed.RSS20 || format == feed.Atom10 || format == feed.JSONFeed11 {
+			case format == feed.RSS20 || format == feed.Atom10 || format == feed.JSONFeed11:
 				compare(t, name, got.Items, want)
 			}
 		}

@@ -141,7 +141,7 @@ func (p *Portal) loadBase(ctx context.Context, m *Member) (*Base, error) {
 	l.Authority, l.Name = cmp.Or(l.Authority, hostOf(m.Site), "localhost"), cmp.Or(l.Name, "member-"+strconv.FormatInt(m.ID, 10))
 
 	links := map[int64]int{}
-	query := store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: m.ID}}, Limit: batch, Brief: len(m.secrets.tokens) == 0}
+	query := store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: m.ID}}, Limit: batch, Brief: len(m.tokens) == 0}
 	for {
 		page, err := p.library.Items(ctx, query)
 		if err != nil {
@@ -149,7 +149,7 @@ func (p *Portal) loadBase(ctx context.Context, m *Member) (*Base, error) {
 		}
 		for i := range page.Items {
 			item := &page.Items[i]
-			if links[l.add(item).document]++; m.secrets.areIndexedIn(item) {
+			if links[l.add(item).document]++; m.isGivenAwayBy(item) {
 				l.withheld = append(l.withheld, item.ID)
 			}
 		}

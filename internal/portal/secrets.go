@@ -65,8 +65,8 @@ func (s *secrets) scrub(text string) string {
 	return text
 }
 
-// areIndexedIn reports whether the words by which an item is found hold a token.
-func (s *secrets) areIndexedIn(item *store.Item) bool {
+// isGivenAwayBy reports whether the words by which an item is found hold a token.
+func (s *secrets) isGivenAwayBy(item *store.Item) bool {
 	holds := func(text string) bool {
 		return slices.ContainsFunc(s.tokens, func(t token) bool { return strings.Contains(text, t.text) })
 	}
