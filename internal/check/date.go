@@ -19,6 +19,9 @@ const (
 	w3cHint     = "Write it like 2025-03-04 or 2025-03-04T09:00:00Z. A time needs its zone."
 )
 
+// grace covers a date with no zone, and a clock that runs fast.
+const grace = 24 * time.Hour
+
 func (v Value) judgeDate(text string) fault {
 	var t time.Time
 	var f fault
@@ -27,8 +30,7 @@ func (v Value) judgeDate(text string) fault {
 	} else {
 		t, f = judgeW3C(text, v.Type == schema.RFC3339Date)
 	}
-	// A day's grace covers a date with no zone, and a clock that runs fast.
-	const firstYear, grace = 1990, 24 * time.Hour
+	const firstYear = 1990
 	switch {
 	case f.isError(), !v.Has(schema.Past):
 	case t.Year() < firstYear:
@@ -180,9 +182,17 @@ func judgeRFC822(text string) (time.Time, fault) {
 	}
 	c.need(' ')
 	hour, second := c.number(2, 2), 0
-	c.need(':')
+	colon := func() bool { // as between any two tokens, space may stand around it
+		after, ok := strings.CutPrefix(strings.TrimPrefix(c.rest, " "), ":")
+		if ok {
+			after = strings.TrimPrefix(after, " ")
+			c.rest, odd = after, odd || len(c.rest)-len(after) > 1
+		}
+		return ok
+	}
+	c.failed = !colon() || c.failed
 	minute := c.number(2, 2)
-	if c.take(':') {
+	if colon() {
 		second = c.number(2, 2)
 	}
 	c.need(' ')

@@ -56,7 +56,10 @@ func judgeHTML(html []byte, hasBase bool) fault {
 			return fault{}
 		}
 		if html = html[i+1:]; bytes.HasPrefix(html, []byte("!--")) {
-			_, html, _ = bytes.Cut(html, []byte("-->"))
+			var closed bool
+			if _, html, closed = bytes.Cut(html, []byte("-->")); !closed {
+				return fault{code: feed.BadHTML, says: "has an HTML comment that never ends", ofWhole: true}
+			}
 			continue
 		}
 		if !isLetter(html[0]) {
@@ -132,6 +135,8 @@ func judgeHTMLElement(name []byte, foreign bool) fault {
 	case "p", "a", "br", "li", "span", "div", "img", "code", "em", "strong", "td": // most tags are one of these
 	case "script", "style", "iframe", "frame", "frameset", "object", "embed", "applet", "meta", "link", "base":
 		return fault{code: feed.UnsafeHTML, says: "holds the HTML element <%s>", detail: string(name), ofWhole: true}
+	case "html", "head", "body":
+		return fault{code: feed.BadHTML, says: "holds the tag <%s>, which belongs to a whole page", detail: string(name), hint: "Give only what could stand in a <div>.", ofWhole: true}
 	case "colgroup", "data", "datalist", "dir", "hgroup", "map", "meter", "optgroup", "output", "progress", "search", "template":
 	default:
 		if !foreign && !markup.IsElement(name) && bytes.IndexByte(name, '-') < 0 {
@@ -144,19 +149,20 @@ func judgeHTMLElement(name []byte, foreign bool) fault {
 func judgeHTMLAttr(name, value []byte, hasBase bool) fault {
 	const longestScheme = 24
 	switch name = lower(name); string(name) {
-	case "href", "src", "poster":
+	case "href", "src", "poster", "cite", "longdesc":
 		value = skipSpace(value)
-		if bytes.HasPrefix(value, []byte("http")) || len(value) == 0 || value[0] == '#' {
+		if bytes.HasPrefix(value, []byte("https:")) || bytes.HasPrefix(value, []byte("http:")) || len(value) == 0 || value[0] == '#' {
 			break
 		}
-		if scheme := uri.Scheme(string(value[:min(len(value), longestScheme)])); strings.EqualFold(scheme, "javascript") {
-			return fault{code: feed.UnsafeHTML, says: "holds a javascript: address", ofWhole: true}
+		if scheme := uri.Scheme(string(value[:min(len(value), longestScheme)])); strings.EqualFold(scheme, "javascript") || strings.EqualFold(scheme, "vbscript") {
+			return fault{code: feed.UnsafeHTML, says: "holds a %s: address", detail: scheme, ofWhole: true}
 		} else if scheme == "" && !hasBase {
 			return fault{code: feed.RelativeInHTML, says: "holds the relative address %s", detail: quote(string(value)), ofWhole: true}
 		}
 	case "style":
+		style := lower(value)
 		for _, risky := range [...]string{"url(", "expression(", "position", `\`, "&#"} {
-			if bytes.Contains(value, []byte(risky)) {
+			if bytes.Contains(style, []byte(risky)) {
 				return fault{code: feed.UnsafeHTML, says: "holds the style %s", detail: quote(string(value)), ofWhole: true}
 			}
 		}
@@ -171,7 +177,7 @@ func judgeHTMLAttr(name, value []byte, hasBase bool) fault {
 // XHTML checks the content of an element of XHTML. Its faults are reported on the
 // element around it, which is the one that a feed's author knows.
 func (c *Checker) XHTML() {
-	var first fault
+	first := c.judgeXHTMLTag()
 	depth, hasTags := c.Depth(), false
 	for c.Depth() >= depth {
 		if !c.Next() {
@@ -181,18 +187,26 @@ func (c *Checker) XHTML() {
 		if c.Name.Space == ns.None {
 			c.Report(feed.WrongNamespace, "<%s> is in XHTML text, but in no namespace", c.Name.Written).Hint(`Remove xmlns="", or add the prefix.`)
 		}
-		if first.code != "" || c.Name.Space != ns.XHTML {
-			continue
-		}
-		first = judgeHTMLElement(c.Name.Local, false)
-		for i := 0; i < len(c.Attrs) && first.code == ""; i++ {
-			first = judgeHTMLAttr(c.Attrs[i].Written, c.Attrs[i].Value, c.XMLBase() != "")
+		if first.code == "" && c.Name.Space == ns.XHTML {
+			first = c.judgeXHTMLTag()
 		}
 	}
-	if !hasTags && bytes.Contains(c.Text, []byte("</")) {
+	switch {
+	case hasTags, c.Cut:
+	case isBlank(c.Text):
+		first = fault{code: feed.Blank, says: "is empty", ofWhole: true}
+	case bytes.Contains(c.Text, []byte("</")):
 		first = fault{code: feed.MarkupInText, says: "holds XHTML whose tags are all escaped", hint: `Write the tags unescaped, or say type="html".`, ofWhole: true}
 	}
 	c.at--
 	c.reportFault("", first, "")
 	c.at++
+}
+
+func (c *Checker) judgeXHTMLTag() fault {
+	f := judgeHTMLElement(c.Name.Local, false)
+	for i := 0; i < len(c.Attrs) && f.code == ""; i++ {
+		f = judgeHTMLAttr(c.Attrs[i].Written, c.Attrs[i].Value, c.XMLBase() != "")
+	}
+	return f
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -125,8 +126,13 @@ func judgeTag(rest string) fault {
 	for label := range strings.SplitSeq(authority, ".") {
 		ok = ok && label != "" && consistsOf(label, "-") && strings.Trim(label, "-") == label
 	}
-	if _, f := judgeW3C(date, false); !ok || f.code != "" {
+	switch t, f := judgeW3C(date, false); {
+	case !ok || f.code != "":
 		return fault{code: feed.BadID, says: "is not a well-formed tag: URI", hint: "Write a domain, a date and a name: tag:example.org,2025-03-04:post-1."}
+	case time.Until(t) > grace:
+		return fault{code: feed.FragileID, says: "has a date in the future, when the domain may be another's"}
+	case authority != strings.ToLower(authority):
+		return fault{code: feed.FragileID, says: "has capitals in its domain"}
 	}
 	return fault{}
 }

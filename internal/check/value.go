@@ -103,11 +103,11 @@ func (v Value) judge(written string) fault {
 	case schema.Boolean:
 		return Value{Facets: &schema.Facets{OneOf: []string{"true", "false"}, Traits: schema.AnyCase}}.judgeWord(text)
 	case schema.Duration:
-		if !isClock(text) {
+		if !isClock(text, 2) {
 			return fault{code: feed.BadValue, says: "is not a duration", hint: "Write the number of seconds, or MM:SS, or HH:MM:SS."}
 		}
 	case schema.PlayTime:
-		if clock, fraction, _ := strings.Cut(text, "."); text != "now" && (!isClock(clock) || fraction != "" && !isDigits(fraction)) {
+		if clock, fraction, _ := strings.Cut(text, "."); text != "now" && (!isClock(clock, 1) || fraction != "" && !isDigits(fraction)) {
 			return fault{code: feed.BadValue, says: "is not a time in a recording", hint: "Write seconds, such as 42.5, or H:MM:SS."}
 		}
 	}
@@ -156,13 +156,14 @@ func judgeIntegers(text string) fault {
 	return fault{}
 }
 
-// isClock reports whether text is a number, with up to two sixtieths after colons.
-func isClock(text string) bool {
+// isClock reports whether text is a number, with up to two sixtieths after
+// colons, each of so many digits at least.
+func isClock(text string, fewest int) bool {
 	first, rest, more := strings.Cut(text, ":")
 	for range 2 {
 		if more {
 			var part string
-			if part, rest, more = strings.Cut(rest, ":"); len(part) != 2 || !isDigits(part) || part[0] > '5' {
+			if part, rest, more = strings.Cut(rest, ":"); len(part) < fewest || len(part) > 2 || !isDigits(part) || len(part) == 2 && part[0] > '5' {
 				return false
 			}
 		}

@@ -5,7 +5,11 @@
   <items><rdf:Seq><rdf:li rdf:resource="https://example.org/1"/><rdf:li resource="https://example.org/2"/>
     <rdf:li/> <!-- want: missing-attribute rdf:li -->
   </rdf:Seq></items>
+  <image rdf:resource="https://example.org/logo.png"/> <!-- want: mismatch image -->
 </channel>
+<textinput rdf:about="https://example.org/find"> <!-- want: mismatch textinput, poorly-supported textinput -->
+  <title>Find</title><description>Find a tide</description><name>q</name><link>https://example.org/find</link>
+</textinput>
 <item rdf:about="https://example.org/1"><title>One</title><link>https://example.org/1</link>
   <dc:subject><rdf:Bag><rdf:li>tides</rdf:li></rdf:Bag></dc:subject>
   <dc:date rdf:resource="https://example.org/today"/>

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/check"
 	"github.com/sheaf-feeds/sheaf/internal/format/module"
@@ -92,11 +94,13 @@ func CheckElement(c *check.Checker, kind *schema.Element) {
 // checkFeed is section 4.1.1.
 func (p *checker) checkFeed() {
 	var links links
+	var history History
 	inEntries := false
 	for kind := range p.Children(feed10, schema.InHead) {
 		if inEntries && kind != entry && kind.Space == ns.Atom {
 			p.Report(feed.MisplacedElement, "the feed's <%s> comes after an entry", p.Name.Written).Hint("Move it before the first entry.")
 		}
+		history.Add(p.Checker, kind)
 		switch kind {
 		case entry:
 			inEntries = true
@@ -113,6 +117,7 @@ func (p *checker) checkFeed() {
 			p.checkTombstone()
 		}
 	}
+	history.Check(p.Checker)
 	if !links.hasSelf && !p.Cut {
 		p.Report(feed.MissingSelf, "<%s> has no link to itself", p.Written()).Hint(`Add <link rel="self" href="the feed's address"/>.`)
 	}
@@ -180,7 +185,7 @@ func checkSource(c *check.Checker) bool {
 // checkID is section 4.2.6.
 func checkID(c *check.Checker) (text string, ok bool) {
 	if text, ok = c.Leaf(id); ok {
-		if canonical := check.Canonical(text); canonical != text {
+		if canonical := norm.NFC.String(check.Canonical(text)); canonical != text {
 			c.Report(feed.FragileID, "<%s> is %.80q, whose canonical form is %.80q", c.Written(), text, canonical)
 		}
 	}

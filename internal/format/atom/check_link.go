@@ -41,7 +41,11 @@ func CheckSelf(c *check.Checker) {
 
 // checkRel is section 4.2.7: what a link's relation is, and what it asks for.
 func checkRel(c *check.Checker) {
-	switch name := relation(c); name {
+	name := relation(c)
+	if name != "replies" && (c.HasAttr(replyCount) || c.HasAttr(replyTime)) {
+		c.Report(feed.Mismatch, "<%s> tells of replies, but its rel is %.80q", c.Name.Written, name).Hint(`Write rel="replies".`)
+	}
+	switch name {
 	case feed.RelAlternate, "related", "via":
 		if address, _ := c.Attr(href); c.XMLBase() != "" && uri.Resolve(c.XMLBase(), address) == c.XMLBase() && uri.Scheme(address) == "" {
 			c.Report(feed.PoorlySupported, "the href of <%s> is the same as its xml:base, so strictly it means the feed itself", c.Name.Written).

@@ -68,6 +68,9 @@ func checkXHTML(c *check.Checker) {
 	}
 }
 
+// IsInline reports whether the current start tag, of the kind, is content that holds its own text.
+func IsInline(c *check.Checker, kind *schema.Element) bool { return kind == content && !c.HasAttr(src) }
+
 // checkContent is section 4.1.3. It reports whether the content is there to be
 // read, and so needs no summary.
 func checkContent(c *check.Checker) (readable bool) {
@@ -77,6 +80,7 @@ func checkContent(c *check.Checker) (readable bool) {
 	}
 	written, hasType := c.Attr(textType)
 	mediaType, _, _ := strings.Cut(strings.ToLower(written), ";")
+	mediaType = strings.TrimSpace(mediaType)
 	isMediaType := hasType && c.Check(textType.Name, check.Is(schema.MediaType, 0), written)
 	if strings.HasPrefix(mediaType, "multipart/") || strings.HasPrefix(mediaType, "message/") {
 		isMediaType = false
@@ -99,14 +103,26 @@ func checkContent(c *check.Checker) (readable bool) {
 				Hint(`For a piece of a page, write type="html" or type="xhtml".`)
 		}
 	case strings.HasSuffix(mediaType, "/xml"), strings.HasSuffix(mediaType, "+xml"), strings.Contains(mediaType, "/xml-"):
-		c.Skip()
+		checkXML(c, mediaType)
 	case strings.HasPrefix(mediaType, "text/"):
-		c.Bytes()
+		c.Leaf(content.Where(schema.Is(schema.Filled)))
 	default:
 		checkBase64(c)
 		return false
 	}
 	return true
+}
+
+// checkXML asks inline XML for a root element, which a DTD or an entity need not have.
+func checkXML(c *check.Checker, mediaType string) {
+	roots := 0
+	for ; c.Next(); roots++ {
+		c.Skip()
+	}
+	if roots != 1 && !strings.Contains(mediaType, "/xml-") && !c.Cut {
+		c.Report(feed.Mismatch, "the type of <%s> is %.80s, but what it holds is not one XML element", c.Written(), mediaType).
+			Hint("Write the document's root element here, unescaped.")
+	}
 }
 
 // readPage consumes the element, and reports whether it has an html element.

@@ -16,6 +16,7 @@ var (
 	iri        = schema.Is(schema.Exact | schema.Unicode)
 	identifier = schema.Is(schema.Exact | schema.Unicode | schema.ID)
 	reference  = schema.Is(schema.Exact | schema.Unicode | schema.Relative)
+	picture    = schema.Is(reference.Traits | schema.Filled)
 	past       = schema.Is(schema.Exact | schema.Past)
 	words      = schema.Is(schema.Plain | schema.Filled)
 )
@@ -34,8 +35,8 @@ var (
 		category.Many(), generator.Optional(), icon.Optional(), logo.Optional(), rights.Optional(), subtitle.Optional())
 
 	id        = leaf("id", schema.URL).Where(identifier)
-	icon      = leaf("icon", schema.URL).Where(reference)
-	logo      = leaf("logo", schema.URL).Where(reference)
+	icon      = leaf("icon", schema.URL).Where(picture)
+	logo      = leaf("logo", schema.URL).Where(picture)
 	updated   = leaf("updated", schema.RFC3339Date).Where(past)
 	published = leaf("published", schema.RFC3339Date).Where(past)
 	generator = leaf("generator", schema.Text, &schema.Attr{Name: "uri", Type: schema.URL, Facets: reference}, version).Where(words)

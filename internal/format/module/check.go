@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"encoding/hex"
 	"slices"
 	"strings"
@@ -26,6 +27,10 @@ func Check(c *check.Checker, kind *schema.Element) {
 		checkITunes(c, kind)
 	case ns.Podcast:
 		checkPodcast(c, kind)
+	case ns.WFW:
+		if kind.Name == "commentRSS" {
+			c.Report(feed.Deprecated, "<%s> is an old spelling, which some readers do not know", c.Written()).Hint("Write commentRss.")
+		}
 	}
 }
 
@@ -50,16 +55,18 @@ func checkPodcast(c *check.Checker, kind *schema.Element) {
 func checkMedia(c *check.Checker, kind *schema.Element) {
 	switch kind.Name {
 	case mediaGroup.Name:
-		c.Parent(kind, 0)
+		checkMediaChildren(c, kind)
 		if c.Count(mediaContent.Element) < 2 && !c.Cut {
 			c.Report(feed.MissingElement, "<%s> has fewer than two <media:content>", c.Written()).
 				Hint("A group is for several versions of one thing. Move its children up into the entry.")
 		}
 	case mediaContent.Name:
 		hasURL := c.HasAttr(&schema.Attr{Name: "url"})
-		c.Parent(kind, 0)
+		checkMediaChildren(c, kind)
+		// The player may also be that of the group, the entry or the feed, and come later.
 		if !hasURL && c.Count(mediaPlayer.Element) == 0 && !c.Cut {
-			c.Report(feed.MissingAttribute, "<%s> has neither a url nor a <media:player>", c.Written())
+			c.Report(feed.MissingRecommended, "<%s> has neither a url nor a <media:player> of its own", c.Written()).
+				Hint("Add one, unless an element around it has the player.")
 		}
 	case "title", "description", "text":
 		if attr(c, "type") == "html" {
@@ -79,6 +86,22 @@ func checkMedia(c *check.Checker, kind *schema.Element) {
 		checkHash(c, kind)
 	case "adult":
 		c.Report(feed.Deprecated, "<%s> has been withdrawn", c.Written()).Hint("Use <media:rating>.")
+	}
+}
+
+// checkMediaChildren allows one default version, and one hash by each algorithm.
+func checkMediaChildren(c *check.Checker, parent *schema.Element) {
+	var algorithms check.Set
+	defaults := 0
+	for kind := range c.Children(parent, 0) {
+		switch {
+		case kind == mediaContent.Element && strings.EqualFold(attr(c, "isDefault"), "true"):
+			if defaults++; defaults > 1 {
+				c.Report(feed.Redundant, "an earlier <%s> of the group is the default too", c.Written()).Hint("Keep isDefault on one.")
+			}
+		case kind.Space == ns.Media && kind.Name == "hash" && !algorithms.Add(cmp.Or(attr(c, hashAlgorithm.Name), "md5")):
+			c.Report(feed.Redundant, "an earlier <%s> has the same algo", c.Written()).Hint("Keep one.")
+		}
 	}
 }
 

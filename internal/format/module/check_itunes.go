@@ -15,10 +15,10 @@ func checkITunes(c *check.Checker, kind *schema.Element) {
 	switch kind.Name {
 	case iTunesCategory.Name:
 		parent := attr(c, "text")
-		known := checkCategory(c, parent, "")
+		known := checkCategory(c, parent)
 		for child := range c.Children(kind, 0) {
 			if known && child.Name == kind.Name {
-				checkCategory(c, parent, attr(c, "text"))
+				checkCategory(c, parent+" > "+attr(c, "text"))
 				c.Parent(child, 0)
 			} else if child.Name == kind.Name {
 				c.Skip()
@@ -54,14 +54,13 @@ func CheckPodcastHead(c *check.Checker, language *schema.Element) {
 	}
 }
 
-// checkCategory checks a category, or one of its subcategories, and reports
+// checkCategory checks a "Category" or a "Category > Subcategory", and reports
 // whether Apple has ever had it.
-func checkCategory(c *check.Checker, category, subcategory string) bool {
+func checkCategory(c *check.Checker, path string) bool {
 	const hint = "Choose one of Apple Podcasts' current categories, spelled exactly as in its list."
-	path := strings.TrimSuffix(category+" > "+subcategory, " > ")
 	isCurrent, known := appleCategories()[path]
 	switch {
-	case !known && category != "":
+	case !known && c.HasAttr(&schema.Attr{Name: "text"}):
 		c.Report(feed.BadValue, "Apple Podcasts has no category %.80q", path).Hint(hint)
 	case known && !isCurrent:
 		c.Report(feed.Deprecated, "Apple Podcasts has retired the category %q", path).Hint(hint)
@@ -84,7 +83,9 @@ var appleCategories = sync.OnceValue(func() map[string]bool {
 			category, subcategories, _ := strings.Cut(strings.TrimSpace(line), ": ")
 			paths[category] = list == currentCategories
 			for subcategory := range strings.SplitSeq(subcategories, ", ") {
-				paths[category+" > "+subcategory] = list == currentCategories
+				if subcategory != "" {
+					paths[category+" > "+subcategory] = list == currentCategories
+				}
 			}
 		}
 	}

@@ -82,15 +82,18 @@ func smallModules() []schema.Child {
 	}
 }
 
-// dcTerms returns the properties of DCMI Metadata Terms whose values are free.
+// dcTerms returns the properties of DCMI Metadata Terms that the model has no field for.
 func dcTerms() (children []schema.Child) {
 	for name := range strings.FieldsSeq(`abstract accessRights accrualMethod accrualPeriodicity accrualPolicy alternative
-		audience available bibliographicCitation conformsTo contributor coverage creator date dateAccepted dateCopyrighted
-		dateSubmitted description educationLevel extent format hasFormat hasPart hasVersion identifier instructionalMethod
+		audience available bibliographicCitation conformsTo contributor coverage creator date
+		description educationLevel extent format hasFormat hasPart hasVersion identifier instructionalMethod
 		isFormatOf isPartOf isReferencedBy isReplacedBy isRequiredBy isVersionOf language license mediator medium provenance
 		publisher references relation replaces requires rights rightsHolder source spatial subject tableOfContents temporal
 		title type valid`) {
 		children = append(children, schema.Leaf(ns.DCTerms, name, schema.Text).Many())
+	}
+	for _, name := range [...]string{"dateAccepted", "dateCopyrighted", "dateSubmitted"} {
+		children = append(children, schema.Leaf(ns.DCTerms, name, schema.W3CDate).Many())
 	}
 	return children
 }

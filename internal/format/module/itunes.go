@@ -8,8 +8,8 @@ import (
 )
 
 var iTunes = bind.Group(
-	bind.One(bind.Leaf(ns.ITunes, "title", bind.String), func(x *feed.ITunes) *string { return &x.Title }).Only(schema.InHead|schema.InEntry),
-	bind.One(bind.Leaf(ns.ITunes, "author", bind.String), func(x *feed.ITunes) *string { return &x.Author }).Only(schema.InHead|schema.InEntry),
+	bind.One(bind.Leaf(ns.ITunes, "title", plainText), func(x *feed.ITunes) *string { return &x.Title }).Only(schema.InHead|schema.InEntry),
+	bind.One(bind.Leaf(ns.ITunes, "author", plainText), func(x *feed.ITunes) *string { return &x.Author }).Only(schema.InHead|schema.InEntry),
 	bind.One(bind.Leaf(ns.ITunes, "subtitle", shortLine), func(x *feed.ITunes) *string { return &x.Subtitle }).Only(schema.InHead|schema.InEntry),
 	bind.One(bind.Leaf(ns.ITunes, "summary", bind.HTML.Where(schema.Facets{MaxLength: 4000})), func(x *feed.ITunes) *string { return &x.Summary }).Only(schema.InHead|schema.InEntry),
 	bind.One(iTunesImage, func(x *feed.ITunes) *string { return &x.Image }).Only(schema.InHead|schema.InEntry),
@@ -29,7 +29,10 @@ var iTunes = bind.Group(
 	bind.One(bind.Leaf(ns.ITunes, "order", bind.Int), func(x *feed.ITunes) *int { return &x.Order }).Only(schema.InEntry),
 )
 
-var shortLine = bind.String.Where(schema.Facets{MaxLength: 255})
+var (
+	plainText = bind.String.Where(schema.Is(schema.Plain))
+	shortLine = bind.String.Where(schema.Facets{MaxLength: 255, Traits: schema.Plain})
+)
 
 var iTunesImage = bind.NewRecord(ns.ITunes, "image", bind.RequiredAttr("href", bind.URL.Where(schema.Is(schema.Web)), bind.Self[string]))
 

@@ -67,6 +67,8 @@ func checkOutline(c *check.Checker, isVersion2 bool) {
 	case "":
 		if slices.ContainsFunc([]*schema.Attr{xmlURL, htmlURL, feedVersion, language}, c.HasAttr) {
 			c.Report(feed.MissingRecommended, "<%s> has a feed's attributes but no type", c.Name.Written).Hint(`Add type="rss".`)
+		} else if c.HasAttr(url) {
+			c.Report(feed.MissingRecommended, "<%s> has a url but no type", c.Name.Written).Hint(`Add type="link".`)
 		}
 	default:
 		c.Report(feed.Unregistered, "the type of <%s> is %.80q", c.Name.Written, written).

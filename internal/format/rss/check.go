@@ -23,9 +23,14 @@ type checker struct {
 	format feed.Format
 	ids    check.Set
 	items  int
+	// bodies counts the current item's xhtml:body and inline atom:content.
+	bodies int
 	// commentCount is the first slash:comments.
 	commentCount *check.Spot
 }
+
+// itemDepth is that of an <item> in <rss>.
+const itemDepth = 3
 
 var modules = sync.OnceValue(func() check.Modules {
 	all := maps.Clone(module.Vocabularies())
@@ -75,6 +80,9 @@ func (p *checker) checkExtension(kind *schema.Element) {
 		p.Parent(item, schema.InEntry)
 		return
 	}
+	if kind == nil && p.Name.Space == ns.XHTML && p.Depth() == itemDepth+1 && string(p.Name.Local) == "body" {
+		p.bodies++
+	}
 	atom.CheckElement(p.Checker, kind)
 }
 
@@ -103,10 +111,12 @@ func (p *checker) read(parent, kind *schema.Element) said {
 
 func (p *checker) checkChannel() {
 	var own, pictured struct{ title, link said }
+	var history atom.History
 	hasSelf, inItems := false, false
 	for kind := range p.Children(p.channelTable(), schema.InHead) {
 		p.checkAge(channel, kind)
-		if inItems && kind != item && kind.Space == ns.None {
+		history.Add(p.Checker, kind)
+		if inItems && kind != item {
 			inItems = false
 			p.Report(feed.ElementOrder, "the channel's <%s> comes after an item", p.Name.Written).Hint("Put the items last.")
 		}
@@ -126,6 +136,10 @@ func (p *checker) checkChannel() {
 			p.checkTextInput(kind)
 		case skipHours, skipDays:
 			p.checkSkips(kind)
+		case rating:
+			if label := p.read(channel, kind).text; label != "" && !strings.HasPrefix(strings.ToUpper(label), "(PICS-") {
+				p.Report(feed.PoorlySupported, "<%s> is %.80q, which is not a PICS label", p.Written(), label).Hint("Remove it, or use <media:rating>.")
+			}
 		case cloud:
 			if how, ok := p.Attr(protocol); ok && !slices.Contains([]string{"xml-rpc", "soap", "http-post"}, strings.ToLower(how)) {
 				p.Report(feed.Unregistered, "the protocol of <%s> is %.80q", p.Name.Written, how).Hint("Write xml-rpc, soap or http-post.")
@@ -142,6 +156,7 @@ func (p *checker) checkChannel() {
 	p.checkSame(pictured.title, own.title)
 	p.checkSame(pictured.link, own.link)
 	p.checkRedundancy(channelSynonyms)
+	history.Check(p.Checker)
 	if p.commentCount != nil && p.Count(lastBuildDate) == 0 && !p.Cut {
 		p.Add(*p.commentCount, feed.MissingRecommended, "comments are counted, but the channel has no <lastBuildDate> to say when")
 	}
@@ -219,11 +234,13 @@ func (p *checker) checkSkips(list *schema.Element) {
 			p.Report(feed.RepeatedValue, "the %s %s is listed twice", kind.Name, text).Hint("Keep one.")
 		}
 	}
+	p.Recommend(list.Children[0].Element, "List one at least, or leave the list out.")
 }
 
 func (p *checker) checkItem() {
 	p.countItem()
 	hasDescription, enclosures := false, 0
+	p.bodies = 0
 	for kind := range p.Children(p.itemTable(), schema.InEntry) {
 		p.checkAge(item, kind)
 		switch kind {
@@ -246,8 +263,17 @@ func (p *checker) checkItem() {
 		default:
 			if kind.Space == ns.Slash && kind.Name == comments.Name && p.commentCount == nil {
 				p.commentCount = new(p.Here())
+			} else if atom.IsInline(p.Checker, kind) {
+				p.bodies++
 			}
 		}
+	}
+	if p.bodies > 0 && p.bodies+p.Count(description)+p.Count(module.Encoded) > 1 {
+		p.Report(feed.Redundant, "<%s> has <atom:content> or <xhtml:body> beside another text, and readers differ on which to show", p.Written()).
+			Hint("Put the summary in <description>, and the whole text in <content:encoded>.")
+	}
+	if p.CountNamed(ns.ITunes, "duration") > 0 {
+		p.Recommend(enclosure, "Apple Podcasts lists no episode without it.")
 	}
 	p.checkRedundancy(itemSynonyms)
 	switch p.format {
@@ -303,11 +329,12 @@ var (
 	channelSynonyms = []synonym{
 		{managingEditor, ns.DublinCore, "creator"}, {webMaster, ns.DublinCore, "publisher"}, {language, ns.DublinCore, "language"},
 		{copyright, ns.DublinCore, "rights"}, {pubDate, ns.DublinCore, "date"}, {lastBuildDate, ns.DCTerms, "modified"},
-		{generator, ns.Admin, "generatorAgent"},
+		{generator, ns.Admin, "generatorAgent"}, {webMaster, ns.DublinCore, "creator"}, {category, ns.DublinCore, "subject"},
 	}
 	itemSynonyms = []synonym{
 		{author, ns.DublinCore, "creator"}, {pubDate, ns.DublinCore, "date"}, {category, ns.DublinCore, "subject"},
 		{source, ns.DublinCore, "source"}, {guid, ns.Atom, "id"}, {pubDate, ns.Atom, "published"},
+		{author, ns.Atom, "author"}, {category, ns.Atom, "category"}, {title, ns.Atom, "title"},
 	}
 )
 

@@ -52,16 +52,19 @@ func (p *checker) checkRDF() {
 	p.Special, p.Nested = p.checkRDFElement, p.checkNode
 
 	var listed *check.Set // nil until the channel has been read
+	pointers, targets := map[string]said{}, map[string]said{}
 	for kind := range p.Children(table, 0) {
 		if kind.Space != ns.None {
 			continue
 		}
 		switch kind.Name {
 		case channel.Name:
-			listed = p.checkRDFChannel(kind)
+			listed = p.checkRDFChannel(kind, pointers)
 		case image.Name:
+			p.note(targets, kind, about)
 			p.checkImage(kind)
 		case netscapeInput.Name:
+			p.note(targets, kind, about)
 			p.checkTextInput(kind)
 		case item.Name:
 			p.checkRDFItem(kind, listed)
@@ -69,14 +72,38 @@ func (p *checker) checkRDF() {
 	}
 	if p.format == feed.RSS10 {
 		p.Recommend(item, "RSS 1.0 asks for one item at least.")
+		p.checkPointers(pointers, targets)
 	}
 }
 
-// checkRDFChannel returns the items that the channel lists.
-func (p *checker) checkRDFChannel(table *schema.Element) *check.Set {
+// note keeps an attribute of the current start tag under the name of its kind.
+func (p *checker) note(notes map[string]said, kind *schema.Element, attr *schema.Attr) {
+	value, _ := p.Attr(attr)
+	notes[kind.Name] = said{value, p.Here()}
+}
+
+// checkPointers is sections 5.3.4 and 5.3.6 of RSS 1.0: the channel points at the
+// image and the text input that the document has, and at no others.
+func (p *checker) checkPointers(pointers, targets map[string]said) {
+	for _, name := range [...]string{image.Name, netscapeInput.Name} {
+		switch pointer, target := pointers[name], targets[name]; {
+		case p.Cut, pointer.text == target.text:
+		case target.text != "":
+			p.Add(target.at, feed.Mismatch, "the channel does not point at the <%s> %.80q", name, target.text).
+				Hint("In <channel>, write <" + name + "> with this address as its rdf:resource.")
+		default:
+			p.Add(pointer.at, feed.Mismatch, "no <%s> has the rdf:about %.80q", name, pointer.text).Hint("Add one after </channel>, or remove this.")
+		}
+	}
+}
+
+// checkRDFChannel returns the items that the channel lists, and notes what else it points at.
+func (p *checker) checkRDFChannel(table *schema.Element, pointers map[string]said) *check.Set {
 	listed := new(check.Set)
 	for kind := range p.Children(table, schema.InHead) {
 		switch {
+		case kind.Space == ns.None && (kind.Name == image.Name || kind.Name == netscapeInput.Name):
+			p.note(pointers, kind, module.Resource)
 		case p.isDescribed():
 		case kind == title, kind == link:
 			p.read(channel, kind)

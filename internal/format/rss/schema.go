@@ -59,7 +59,7 @@ var (
 	mediaType      = &schema.Attr{Name: "type", Type: schema.MediaType, Required: true}
 
 	cloud     = leaf("cloud", schema.Empty, domain, port, path, procedure, protocol)
-	domain    = &schema.Attr{Name: "domain", Type: schema.Text, Required: true}
+	domain    = &schema.Attr{Name: "domain", Type: schema.Text, Required: true, Facets: schema.Is(schema.Filled)}
 	port      = &schema.Attr{Name: "port", Type: schema.Integer, Required: true, Facets: schema.Between(1, 65535)}
 	path      = &schema.Attr{Name: "path", Type: schema.Text, Required: true}
 	procedure = &schema.Attr{Name: "registerProcedure", Type: schema.Text, Required: true}
