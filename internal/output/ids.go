@@ -6,13 +6,10 @@ import "hash/maphash"
 // is a table with linear probing: a map took a tenth of the time of writing RSS.
 type ids struct {
 	seed  maphash.Seed
-	slots []idSlot // a power of two of them, at most half in use
+	slots []uint64 // a power of two of them, at most half in use; 0 is free
 	used  int
-}
-
-type idSlot struct {
-	hash uint64
-	uses int
+	// repeats is apart, since few ids come twice and small slots stay in the cache.
+	repeats map[uint64]int
 }
 
 // Uses returns how often it was given id before.
@@ -21,19 +18,24 @@ func (d *Doc) Uses(id string) int {
 	if 2*t.used >= len(t.slots) {
 		t.grow()
 	}
-	slot := t.find(maphash.String(t.seed, id))
-	if slot.uses++; slot.uses == 1 {
+	hash := max(maphash.String(t.seed, id), 1)
+	if t.add(hash) {
 		t.used++
+		return 0
 	}
-	return slot.uses - 1
+	t.repeats[hash]++
+	return t.repeats[hash]
 }
 
-// find returns the slot of a hash, which it takes if need be.
-func (t *ids) find(hash uint64) *idSlot {
+// add reports whether the hash is new.
+func (t *ids) add(hash uint64) bool {
 	for i := hash; ; i++ {
-		if slot := &t.slots[i&uint64(len(t.slots)-1)]; slot.uses == 0 || slot.hash == hash {
-			slot.hash = hash
-			return slot
+		switch slot := &t.slots[i&uint64(len(t.slots)-1)]; *slot {
+		case 0:
+			*slot = hash
+			return true
+		case hash:
+			return false
 		}
 	}
 }
@@ -41,12 +43,12 @@ func (t *ids) find(hash uint64) *idSlot {
 func (t *ids) grow() {
 	old := t.slots
 	if old == nil {
-		t.seed = maphash.MakeSeed()
+		t.seed, t.repeats = maphash.MakeSeed(), map[uint64]int{}
 	}
-	t.slots = make([]idSlot, max(4*len(old), 128))
-	for _, slot := range old {
-		if slot.uses > 0 {
-			*t.find(slot.hash) = slot
+	t.slots = make([]uint64, max(4*len(old), 128))
+	for _, hash := range old {
+		if hash != 0 {
+			t.add(hash)
 		}
 	}
 }

@@ -51,11 +51,10 @@ func suitsCDATA(text string) bool {
 		return false
 	}
 	for i := 0; i < len(text); {
-		// Pass what is printable ASCII, sixteen bytes at a time.
+		// Pass what is printable ASCII or a line feed, sixteen bytes at a time.
 		for i+16 <= len(text) {
 			block := text[i : i+16]
-			x, y := load(block), load(block[8:])
-			if x, y = x|(x-ones*' '), y|(y-ones*' '); (x|y)&tops != 0 {
+			if x, y := unusual(load(block)), unusual(load(block[8:])); (x|y)&tops != 0 {
 				inFirst := bits.TrailingZeros64(x&tops) / 8 // 8 if it is in the second
 				i += inFirst + inFirst/8*(bits.TrailingZeros64(y&tops)/8)
 				break
@@ -107,6 +106,12 @@ func load(s string) uint64 {
 	_ = s[7]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// unusual marks each byte that is neither printable ASCII nor a line feed.
+func unusual(x uint64) uint64 {
+	low := x &^ tops
+	return x | ^(low+(0x80-' ')*ones)&((low^'\n'*ones)+0x7f*ones)
 }
 
 // mayBeSpecial reports whether any of eight bytes is special in some context. It
