@@ -7,12 +7,14 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -68,15 +70,25 @@ type Report struct {
 
 // Run publishes a site as of now.
 func (j Job) Run(ctx context.Context, now time.Time, observer survey.Observer) (*Report, error) {
-	before, err := state.Load(j.StateFile)
-	if err != nil {
+	// What the last run left is read during the survey, which a failure to do so ends.
+	surveying, stop := context.WithCancel(ctx)
+	defer stop()
+	intact := false
+	last := sync.OnceValues(func() (*state.State, error) {
+		before, err := state.Load(j.StateFile)
+		if err != nil {
+			stop()
+		}
+		intact = err == nil && j.isIntact(before)
+		return before, err
+	})
+	go last() //nolint:errcheck // the call below gets the same result
+	found, surveyErr := survey.Take(surveying, j.surveyOptions(last), observer)
+	before, err := last()
+	if err := cmp.Or(err, surveyErr); err != nil {
 		return nil, err
 	}
-	found, err := survey.Take(ctx, j.surveyOptions(before), observer)
-	if err != nil {
-		return nil, err
-	}
-	if j.isIntact(before) {
+	if intact {
 		if err := found.Hash(ctx); err != nil {
 			return nil, err
 		}
@@ -115,7 +127,7 @@ func samePages(a, b *state.State) bool {
 }
 
 // surveyOptions adds to the job's what only the run knows.
-func (j Job) surveyOptions(before *state.State) survey.Options {
+func (j Job) surveyOptions(last func() (*state.State, error)) survey.Options {
 	opts := j.Survey
 	if j.HTML {
 		opts.Own = func(address string) bool {
@@ -123,7 +135,10 @@ func (j Job) surveyOptions(before *state.State) survey.Options {
 			return name == siteMapName || opts.CleanURLs && name+".html" == siteMapName
 		}
 	}
-	opts.Listed = func(address string) bool { return before.Has(opts.Base.Relative(address)) }
+	opts.Listed = func(address string) bool {
+		before, err := last()
+		return err == nil && before.Has(opts.Base.Relative(address))
+	}
 	return opts
 }
 
