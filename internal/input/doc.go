@@ -236,7 +236,7 @@ func (d *Doc) Drain() {
 // neighbours, since a document has thousands and each allocation costs.
 func (d *Doc) String(b []byte) string {
 	const short, slabSize = 160, 1 << 10
-	if len(b) > short || len(b) == 0 {
+	if len(b) > short || len(b) <= 1 { // one byte needs no memory
 		return string(b)
 	}
 	if d.slab.Cap()-d.slab.Len() < len(b) {

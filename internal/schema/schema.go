@@ -51,8 +51,8 @@ func (e *Element) AtLeastOnce() Child { return Child{Element: e, Required: true,
 // Index returns the place in e.Children of the child with the name in any
 // letter case, or -1.
 func (e *Element) Index(space ns.Space, name []byte) int {
-	for i, c := range e.Children {
-		if c.Space == space && SameName(name, c.Name) {
+	for i := range e.Children {
+		if c := e.Children[i].Element; len(c.Name) == len(name) && c.Space == space && SameName(name, c.Name) {
 			return i
 		}
 	}

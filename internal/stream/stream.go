@@ -79,7 +79,9 @@ func detach(v reflect.Value) {
 	case reflect.Struct:
 		if v.Type() != reflect.TypeFor[time.Time]() {
 			for i := range v.NumField() { //nolint:modernize // Fields allocates for each field
-				detach(v.Field(i))
+				if field := v.Field(i); field.Kind() != reflect.String {
+					detach(field)
+				}
 			}
 		}
 	case reflect.Pointer:

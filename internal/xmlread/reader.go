@@ -188,7 +188,7 @@ func (r *Reader) XMLBase() string {
 func (r *Reader) LookupAttr(kind *schema.Attr) (value []byte, ok bool) {
 	for i := range r.Attrs {
 		a := &r.Attrs[i]
-		if !schema.SameName(a.Local, kind.Name) {
+		if len(a.Local) != len(kind.Name) || !schema.SameName(a.Local, kind.Name) {
 			continue
 		}
 		if a.Space == kind.Space {
@@ -203,8 +203,10 @@ func (r *Reader) LookupAttr(kind *schema.Attr) (value []byte, ok bool) {
 
 // Attr returns the current start tag's attribute of the kind, trimmed, or "".
 func (r *Reader) Attr(kind *schema.Attr) string {
-	value, _ := r.LookupAttr(kind)
-	return r.doc.String(value)
+	if value, _ := r.LookupAttr(kind); len(value) > 0 {
+		return r.doc.String(value)
+	}
+	return ""
 }
 
 // AttrURL returns an attribute as a resolved URL, or "" if it is absent or empty.

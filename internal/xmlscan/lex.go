@@ -60,7 +60,6 @@ const (
 
 // A lexedTag gives the parts of a start tag as indexes from its "<".
 type lexedTag struct {
-	outcome         outcome
 	empty           bool
 	nameEnd, length int
 	attrs           []attrSpan
@@ -72,50 +71,56 @@ type attrSpan struct {
 	fault                          string // completes "attribute NAME ..."
 }
 
-// lexTag splits the start tag at the start of w. Unless w is the last of the
-// document, the outcome is needMore whenever more text could change it.
-func lexTag(w []byte, attrs []attrSpan, last bool) lexedTag {
+// lex splits the start tag at the start of w. Unless w is the last of the
+// document, the outcome is needMore whenever more text could change it. It
+// fills t in place, since copying these structs cost a tenth of the time.
+func (t *lexedTag) lex(w []byte, last bool) outcome {
 	if len(w) < 2 {
-		return lexedTag{outcome: needMore, attrs: attrs}
+		return needMore
 	}
 	if !isNameStart(w[1]) {
-		return lexedTag{outcome: notTag, attrs: attrs}
+		return notTag
 	}
-	nameEnd, fault := skipName(w, 2), ""
-	for i := nameEnd; ; {
+	t.nameEnd, t.attrs, t.fault, t.empty = skipName(w, 2), t.attrs[:0], "", false
+	for i := t.nameEnd; ; {
 		next := skipSpace(w, i)
 		switch {
 		case next == len(w), w[next] == '/' && next+1 == len(w):
-			return lexedTag{outcome: needMore, attrs: attrs}
+			return needMore
 		case w[next] == '>':
-			return lexedTag{nameEnd: nameEnd, length: next + 1, attrs: attrs, fault: fault}
+			t.length = next + 1
+			return isStartTag
 		case w[next] == '/' && w[next+1] == '>':
-			return lexedTag{nameEnd: nameEnd, length: next + 2, attrs: attrs, fault: fault, empty: true}
-		case len(attrs) > 0 && attrs[len(attrs)-1].fault != noValue && strings.IndexByte(`,;/"'`, w[next]) >= 0:
-			attrs[len(attrs)-1].fault = "is followed by stray punctuation"
-			i = next + 1
-			continue
+			t.length, t.empty = next+2, true
+			return isStartTag
 		case w[next] == noBreakSpace[0] && bytes.HasPrefix(w[next:], []byte(noBreakSpace)):
-			i, fault = next+len(noBreakSpace), "holds a no-break space; use a plain one"
+			i, t.fault = next+len(noBreakSpace), "holds a no-break space; use a plain one"
 			continue
 		case isNameStart(w[next]):
-		case w[next] == '=' && len(attrs) == 0 && bytes.Index(w[:nameEnd], []byte(noBreakSpace)) > 1:
-			nameEnd = bytes.Index(w, []byte(noBreakSpace))
-			i = nameEnd
+		case len(t.attrs) > 0 && t.attrs[len(t.attrs)-1].fault != noValue && strings.IndexByte(`,;/"'`, w[next]) >= 0:
+			t.attrs[len(t.attrs)-1].fault = "is followed by stray punctuation"
+			i = next + 1
 			continue
-		case w[next] == '<' && isWhole(attrs, w[i:next]):
-			return lexedTag{nameEnd: nameEnd, length: next, attrs: attrs, fault: `lacks its ">"`}
+		case w[next] == '=' && len(t.attrs) == 0 && bytes.Index(w[:t.nameEnd], []byte(noBreakSpace)) > 1:
+			t.nameEnd = bytes.Index(w, []byte(noBreakSpace))
+			i = t.nameEnd
+			continue
+		case w[next] == '<' && isWhole(t.attrs, w[i:next]):
+			t.length, t.fault = next, `lacks its ">"`
+			return isStartTag
 		default:
-			return lexedTag{outcome: notTag, attrs: attrs}
+			return notTag
 		}
-		attr, end := lexAttr(w, next, last)
+		t.attrs = append(t.attrs, attrSpan{})
+		attr := &t.attrs[len(t.attrs)-1]
+		end := attr.lex(w, next, last)
 		if end < 0 {
-			return lexedTag{outcome: needMore, attrs: attrs}
+			return needMore
 		}
 		if next == i && attr.fault == "" {
 			attr.fault = "needs a space before it"
 		}
-		attrs, i = append(attrs, attr), end
+		i = end
 	}
 }
 
@@ -133,38 +138,41 @@ func isWhole(attrs []attrSpan, gap []byte) bool {
 
 const noValue = "has no value"
 
-// lexAttr returns the attribute that starts at i, and its end or -1 for needMore.
-func lexAttr(w []byte, i int, last bool) (a attrSpan, end int) {
+// lex reads the attribute that starts at i, and returns its end or -1 for needMore.
+func (a *attrSpan) lex(w []byte, i int, last bool) (end int) {
 	a.name, a.nameEnd = i, skipName(w, i)
 	if i = skipSpace(w, a.nameEnd); i == len(w) {
-		return a, -1
+		return -1
 	}
 	if w[i] != '=' {
 		a.fault = noValue
-		return a, a.nameEnd
+		return a.nameEnd
 	}
 	if i = skipSpace(w, i+1); i == len(w) {
-		return a, -1
+		return -1
 	}
 	if w[i] != '"' && w[i] != '\'' {
-		return lexUnquoted(w, i, a)
+		*a, end = lexUnquoted(w, i, *a)
+		return end
 	}
 	a.value = i + 1
 	n := bytes.IndexByte(w[a.value:], w[i])
 	if n < 0 {
 		if !last {
-			return a, -1
+			return -1
 		}
-		return cutAtTagEnd(w, a, len(w))
+		*a, end = cutAtTagEnd(w, *a, len(w))
+		return end
 	}
 	a.valueEnd = a.value + n
 	switch endsValue(w, a.valueEnd+1, last) {
 	case isStartTag:
-		return a, a.valueEnd + 1
+		return a.valueEnd + 1
 	case needMore:
-		return a, -1
+		return -1
 	}
-	return mendQuotes(w, a, last)
+	*a, end = mendQuotes(w, *a, last)
+	return end
 }
 
 // endsValue tells whether what stands at i, after a quote, is what follows a

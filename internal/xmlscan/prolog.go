@@ -85,7 +85,8 @@ func (s *Scanner) readDeclaration(body []byte, at int64) {
 	s.Declaration = string(body[len("xml"):])
 	tag := []byte("<xml" + s.Declaration + " >")
 	label, wellFormed := "", bytes.HasPrefix(body, []byte("xml"))
-	lexed := lexTag(tag, s.spans[:0], true)
+	lexed := &s.tag
+	wellFormed = lexed.lex(tag, true) == isStartTag && wellFormed
 	for _, a := range lexed.attrs {
 		wellFormed = wellFormed && a.fault == ""
 		if strings.EqualFold(string(tag[a.name:a.nameEnd]), "encoding") {
@@ -93,7 +94,7 @@ func (s *Scanner) readDeclaration(body []byte, at int64) {
 			label = strings.TrimFunc(string(tag[a.value:a.valueEnd]), func(r rune) bool { return r == utf8.RuneError })
 		}
 	}
-	if !wellFormed || lexed.fault != "" || lexed.outcome != isStartTag || !strings.HasPrefix(strings.TrimSpace(s.Declaration), "version") {
+	if !wellFormed || lexed.fault != "" || !strings.HasPrefix(strings.TrimSpace(s.Declaration), "version") {
 		s.doc.Report(feed.BadMarkup, at, `the XML declaration is mistyped; write <?xml version="1.0" encoding="..."?> with straight quotes`)
 	}
 	s.Encoding = label

@@ -53,12 +53,12 @@ type Scanner struct {
 	bindings []binding
 	byPrefix map[string]int // one more than the index in bindings, once they are many
 	values   []byte         // the attribute values that needed decoding
-	spans    []attrSpan
-	current  int   // the depth of the current tag's element, less one
-	tagStart int64 // the offset of the current start tag
-	closing  int   // how many end tags are owed before reading on
-	isEmpty  bool  // the current start tag ends with "/>"
-	peeked   int64 // the bytes that CloseUnclosed has looked ahead
+	tag      lexedTag       // the current start tag
+	current  int            // the depth of the current tag's element, less one
+	tagStart int64          // the offset of the current start tag
+	closing  int            // how many end tags are owed before reading on
+	isEmpty  bool           // the current start tag ends with "/>"
+	peeked   int64          // the bytes that CloseUnclosed has looked ahead
 	// absent are the closers that the rest of the document is known to lack.
 	absent []string
 	entities
@@ -82,13 +82,13 @@ func Open(doc *input.Doc) (s *Scanner, ok bool) {
 
 // Close gives back the scanner's buffers.
 func (s *Scanner) Close() {
-	if cap(s.Text)+cap(s.values) > input.MaxPooled || cap(s.spans) > manyAttrs {
+	if cap(s.Text)+cap(s.values) > input.MaxPooled || cap(s.tag.attrs) > manyAttrs {
 		return
 	}
 	clear(s.Attrs[:cap(s.Attrs)])
 	*s = Scanner{
 		Text: s.Text[:0], Attrs: s.Attrs[:0], open: s.open[:0], names: s.names[:0],
-		bindings: s.bindings[:0], values: s.values[:0], spans: s.spans[:0],
+		bindings: s.bindings[:0], values: s.values[:0], tag: lexedTag{attrs: s.tag.attrs[:0]},
 	}
 	scanners.Put(s)
 }

@@ -23,22 +23,17 @@ const manyAttrs = 32
 
 // readStartTag reads what follows a "<", and reports whether it was a start tag.
 func (s *Scanner) readStartTag() bool {
-	var tag lexedTag
-	for {
-		if tag = lexTag(s.doc.Window(), s.spans[:0], false); tag.outcome != needMore {
-			break
-		}
-		if !s.widen() {
-			if tag = lexTag(s.doc.Window(), s.spans[:0], true); tag.outcome == needMore {
-				s.doc.Drain()
-				return false
-			}
-			break
-		}
+	tag := &s.tag
+	found := tag.lex(s.doc.Window(), false)
+	for last := false; found == needMore && !last; {
+		last = !s.widen()
+		found = tag.lex(s.doc.Window(), last)
 	}
-	s.spans = tag.attrs
 	switch {
-	case tag.outcome == notTag:
+	case found == needMore:
+		s.doc.Drain()
+		return false
+	case found == notTag:
 		s.bareLessThan()
 		return false
 	case tag.length > s.doc.Limits.Token:
@@ -69,12 +64,13 @@ func (s *Scanner) readStartTag() bool {
 
 func (s *Scanner) readAttrs(tag []byte) {
 	s.values = s.values[:0]
-	for i, span := range s.spans {
+	for i := range s.tag.attrs {
+		span := &s.tag.attrs[i]
 		name, value := tag[span.name:span.nameEnd], tag[span.value:span.valueEnd]
 		if span.fault != "" {
 			s.doc.Report(feed.BadAttribute, s.tagStart+int64(span.name), "attribute %s %s", name, span.fault)
 		}
-		if s.repeats(tag, i) {
+		if i > 0 && s.repeats(tag, i) {
 			s.doc.Report(feed.BadAttribute, s.tagStart+int64(span.name), "attribute %s is repeated; the first one counts", name)
 			continue
 		}
@@ -82,7 +78,9 @@ func (s *Scanner) readAttrs(tag []byte) {
 		if prefix, ok := bytes.CutPrefix(name, []byte("xmlns")); ok && (len(prefix) == 0 || prefix[0] == ':') {
 			s.bind(s.doc.String(prefix[min(len(prefix), 1):]), s.doc.String(value))
 		} else {
-			s.Attrs = append(s.Attrs, Attr{Name: Name{Written: name}, Value: value})
+			s.Attrs = slices.Grow(s.Attrs, 1)[:len(s.Attrs)+1]
+			a := &s.Attrs[len(s.Attrs)-1]
+			a.Written, a.Value = name, value
 		}
 	}
 	for i := range s.Attrs {
@@ -92,9 +90,9 @@ func (s *Scanner) readAttrs(tag []byte) {
 
 // repeats reports whether attribute i has the name of one of those just before it.
 func (s *Scanner) repeats(tag []byte, i int) bool {
-	name := tag[s.spans[i].name:s.spans[i].nameEnd]
-	for _, earlier := range s.spans[max(i-manyAttrs, 0):i] {
-		if bytes.Equal(tag[earlier.name:earlier.nameEnd], name) {
+	name := tag[s.tag.attrs[i].name:s.tag.attrs[i].nameEnd]
+	for j := max(i-manyAttrs, 0); j < i; j++ {
+		if earlier := &s.tag.attrs[j]; bytes.Equal(tag[earlier.name:earlier.nameEnd], name) {
 			return true
 		}
 	}
@@ -104,7 +102,11 @@ func (s *Scanner) repeats(tag []byte, i int) bool {
 // attrValue decodes a value, in which XML reads a raw line end or tab as a space.
 func (s *Scanner) attrValue(raw []byte, at int64) []byte {
 	var kinds uint8
-	for _, c := range raw {
+	rest := raw
+	for ; len(rest) >= 4; rest = rest[4:] {
+		kinds |= class[rest[0]] | class[rest[1]] | class[rest[2]] | class[rest[3]]
+	}
+	for _, c := range rest {
 		kinds |= class[c]
 	}
 	if kinds&valueSpecial == 0 {
