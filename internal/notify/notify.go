@@ -71,10 +71,3 @@ func quotable(words string) string {
 	line := strings.Join(strings.FieldsFunc(words, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 	return fmt.Sprintf("%.200s", line)
 }
-
-// Publish tells a WebSub hub that a topic has changed.
-func (s Speaker) Publish(ctx context.Context, hub, topic string) (string, error) {
-	// The standard leaves this request open, and hubs differ on the topic's name.
-	reply, err := s.postForm(ctx, hub, url.Values{"hub.mode": {"publish"}, "hub.url": {topic}, "hub.topic": {topic}})
-	return reply.String(), err
-}
