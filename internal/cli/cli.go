@@ -9,7 +9,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
+	"unicode"
 
 	"github.com/alecthomas/kong"
 )
@@ -54,9 +57,23 @@ type console struct {
 	out, err io.Writer
 }
 
-// warn prints one message.
+// warn prints one message, which may quote a document.
 func (c *console) warn(message string) {
-	_, _ = fmt.Fprintln(c.err, "sheaf:", message) // a failure here has nowhere to be reported
+	lines := strings.Split(message, "\n")
+	for i := range lines {
+		lines[i] = printable(lines[i])
+	}
+	_, _ = fmt.Fprintln(c.err, "sheaf:", strings.Join(lines, "\n  ")) // a failure here has nowhere to be reported
+}
+
+// printable keeps a document's text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
 }
 
 // untilSignal gives its context to a Run method that asks for one: the first
@@ -78,7 +95,14 @@ func Main() int {
 		kong.BindSingletonProvider(untilSignal),
 		kong.Bind(con),
 	)
-	call, err := parser.Parse(os.Args[1:])
+	args := os.Args[1:]
+	if len(args) == 0 { // a wrong call, to which the help is the best answer
+		parser.Stdout, parser.Exit, args = con.err, func(int) { os.Exit(exitUsage) }, []string{"help"}
+	}
+	if args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
+	}
+	call, err := parser.Parse(args)
 	if err != nil {
 		err = usageError{err}
 	} else {
@@ -90,7 +114,7 @@ func Main() int {
 	case errors.Is(err, errReported):
 		return exitFailed
 	case errors.As(err, new(usageError)):
-		con.warn(err.Error() + ` (see "sheaf --help")`)
+		con.warn(fmt.Sprintf(`%v (see "%s --help")`, err, commandIn(parser.Model.Node, args).FullPath()))
 		return exitUsage
 	default:
 		con.warn(err.Error())

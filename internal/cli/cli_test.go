@@ -21,7 +21,11 @@ func TestMain(m *testing.M) {
 // TestScripts runs each file of testdata/script as a user's shell session.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir:  "testdata/script",
+		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("XDG_CACHE_HOME", env.WorkDir+"/.cache")
+			return nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "site": site, "services": services, "until": until},
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/sheaf-feeds/sheaf"
 )
 
 type completionCmd struct {
@@ -20,10 +22,16 @@ complete -o default -F _sheaf sheaf
 `
 	zshCompletion = `#compdef sheaf
 _sheaf() {
+	compset -P '--*=' && words[CURRENT]=(${IPREFIX%=} $PREFIX) && (( CURRENT++ ))
 	local -a offers=(${(f)"$(sheaf complete -- "${(@)words[2,CURRENT]}" 2>/dev/null)"})
 	if (( $#offers )); then compadd -a offers; else _files; fi
 }
-if [[ $funcstack[1] == _sheaf ]]; then _sheaf; else compdef _sheaf sheaf; fi
+if [[ $funcstack[1] == _sheaf ]]; then
+	_sheaf
+else
+	(( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }
+	compdef _sheaf sheaf
+fi
 `
 	fishCompletion = `function __sheaf_offers
 	set -l current (commandline -ct)
@@ -44,9 +52,11 @@ type completeCmd struct {
 }
 
 func (c *completeCmd) Run(parser *kong.Kong, con *console) error {
-	last := len(c.Words) - 1
-	for _, offer := range offers(parser.Model.Node, c.Words[:last], strings.HasPrefix(c.Words[last], "-")) {
-		if offer != "" && strings.HasPrefix(offer, c.Words[last]) {
+	// To bash, the = after a flag is a word.
+	before := slices.DeleteFunc(c.Words[:len(c.Words)-1], func(word string) bool { return word == "=" })
+	typed := strings.TrimPrefix(c.Words[len(c.Words)-1], "=")
+	for _, offer := range offers(commandIn(parser.Model.Node, before), before, strings.HasPrefix(typed, "-")) {
+		if offer != "" && strings.HasPrefix(offer, typed) {
 			if _, err := fmt.Fprintln(con.out, offer); err != nil {
 				return err
 			}
@@ -55,19 +65,27 @@ func (c *completeCmd) Run(parser *kong.Kong, con *console) error {
 	return nil
 }
 
-// offers returns the flags, or else the commands and values, that may follow some words.
-func offers(command *kong.Node, words []string, wantFlag bool) (all []string) {
+// commandIn returns the innermost command that some words name.
+func commandIn(command *kong.Node, words []string) *kong.Node {
 	for _, word := range words {
 		if i := slices.IndexFunc(command.Children, func(child *kong.Node) bool { return child.Name == word }); i >= 0 {
 			command = command.Children[i]
 		}
 	}
+	return command
+}
+
+// offers returns the flags, or else the commands and values, that may follow some words.
+func offers(command *kong.Node, words []string, wantFlag bool) (all []string) {
 	for _, flag := range slices.Concat(command.AllFlags(true)...) {
 		if len(words) > 0 && words[len(words)-1] == "--"+flag.Name && !flag.IsBool() {
-			return flag.EnumSlice()
+			return valuesOf(flag)
 		}
 		if wantFlag {
 			all = append(all, "--"+flag.Name)
+		}
+		if wantFlag && flag.Tag.Negatable != "" {
+			all = append(all, "--no-"+flag.Name)
 		}
 	}
 	if wantFlag {
@@ -82,4 +100,15 @@ func offers(command *kong.Node, words []string, wantFlag bool) (all []string) {
 		all = append(all, argument.EnumSlice()...)
 	}
 	return all
+}
+
+func valuesOf(flag *kong.Flag) []string {
+	if _, isFormat := flag.Target.Interface().(formatFlag); !isFormat {
+		return flag.EnumSlice()
+	}
+	names := []string{"rss", "atom", "jsonfeed"}
+	for _, format := range sheaf.Formats() {
+		names = append(names, string(format))
+	}
+	return names
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/sheaf-feeds/sheaf/discover"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
@@ -66,16 +65,6 @@ func (c *discoverCmd) print(out io.Writer, found []discover.Result) error {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", r.Kind, printable(r.URL), printable(r.Title))
 	}
 	return table.Flush()
-}
-
-// printable keeps a page's text from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }
 
 // feedsAt words which feeds a page that was taken for a feed leads to.
