@@ -154,7 +154,7 @@ func TestBackupIsOfOneMoment(t *testing.T) {
 		}
 		succeed(t, <-done)
 		succeed(t, store.Restore(t.Context(), restored, file))
-		counts := openPlain(t, restored).rows(`SELECT total_items FROM accounts UNION SELECT total FROM counts
+		counts := openPlain(t, restored).rows(`SELECT total_items FROM folders WHERE feeds > 0 UNION SELECT total FROM counts
 			UNION SELECT count(*) FROM contents UNION SELECT count(*) FROM entries UNION SELECT count(*) FROM items`)
 		if len(counts) != 1 {
 			t.Errorf("the tables disagree: %v", counts)

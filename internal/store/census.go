@@ -20,7 +20,7 @@ func (s *Store) Census(ctx context.Context) (c Census, err error) {
 	now := s.Now()
 	var firstDue time.Time
 	err = s.read(ctx).get(`SELECT * FROM
-		(SELECT count(*) AS accounts, CAST(sum(total_items) AS BIGINT) AS items FROM accounts) a,
+		(SELECT count(*) AS accounts, (SELECT CAST(sum(total_items) AS BIGINT) FROM folders) AS items FROM accounts) a,
 		(SELECT count(*) AS sources, count(*) FILTER (WHERE failures > 0) AS failing FROM sources) o,
 		(SELECT count(*) AS due, min(due_at) AS first_due FROM sources WHERE due_at <= $1) d`, now).
 		scan(&c.Accounts, &c.Items, &c.Sources, &c.Failing, &c.Due, &firstDue)

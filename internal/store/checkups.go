@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"time"
 )
 
@@ -37,17 +38,16 @@ func (c *Checkup) Quiet(now time.Time) bool {
 // Conditions counts an account's subscriptions.
 type Conditions struct{ All, Failing, Quiet int }
 
+// The conditions on "subscriptions", whose account is $1. isQuiet takes a time in $2.
 const (
-	withSources = " FROM subscriptions s JOIN sources o ON o.id = s.source_id WHERE s.account_id = $1"
-	latestItem  = "(SELECT max(sorted_at) FROM items WHERE subscription_id = s.id)"
-	isFailing   = "o.failure <> ''"
-	// isQuiet takes a time in $2.
-	isQuiet = "o.failure = '' AND o.succeeded_at > 0 AND NOT EXISTS (SELECT 1 FROM items WHERE subscription_id = s.id AND sorted_at >= $2)"
+	isFailing = "account_id = $1 AND failing = true"
+	isQuiet   = "account_id = $1 AND fetched AND NOT failing AND latest_at < $2"
 )
 
 // Conditions counts the subscriptions in each condition.
 func (l *Library) Conditions(ctx context.Context) (n Conditions, err error) {
-	err = l.read(ctx).get("SELECT count(*), count(*) FILTER (WHERE "+isFailing+"), count(*) FILTER (WHERE "+isQuiet+")"+withSources,
+	err = l.read(ctx).get("SELECT "+sumOfFeeds+", (SELECT count(*) FROM subscriptions /* INDEXED BY subscriptions_health */ WHERE "+isFailing+
+		"), (SELECT count(*) FROM subscriptions /* INDEXED BY subscriptions_quiet */ WHERE "+isQuiet+")",
 		l.account, l.store.Now().Add(-QuietAfter)).scan(&n.All, &n.Failing, &n.Quiet)
 	return n, err
 }
@@ -55,15 +55,15 @@ func (l *Library) Conditions(ctx context.Context) (n Conditions, err error) {
 // Checkups returns a page of the subscriptions in a condition: the failing
 // first, then by title.
 func (l *Library) Checkups(ctx context.Context, c Condition, offset, limit int) ([]Checkup, error) {
-	where, args := withSources, row{l.account}
+	where, args := "account_id = $1", row{l.account}
 	switch c {
 	case Failing:
-		where += " AND " + isFailing
+		where = isFailing
 	case Quiet:
-		where, args = where+" AND "+isQuiet, append(args, l.store.Now().Add(-QuietAfter))
+		where, args = isQuiet, append(args, l.store.Now().Add(-QuietAfter))
 	}
 	page := clause{args: args}
-	query := "SELECT s.id" + where + " ORDER BY o.failure = '', lower(COALESCE(NULLIF(s.title, ''), NULLIF(o.title, ''), o.url)), s.id" +
+	query := "SELECT id FROM subscriptions /* INDEXED BY subscriptions_health */ WHERE " + where + " ORDER BY failing DESC, sort_title, id" +
 		" LIMIT " + page.bind(limit) + " OFFSET " + page.bind(max(offset, 0))
 	ids, err := column[int64](l.read(ctx), query, page.args...)
 	if err != nil {
@@ -95,19 +95,22 @@ func (l *Library) checkups(ctx context.Context, ids []int64) ([]Checkup, error) 
 			index[id], checkups = len(checkups), append(checkups, Checkup{Subscription: *s})
 		}
 	}
-	ids = pluck(checkups, func(c Checkup) int64 { return c.ID })
-	var id int64
-	var latest time.Time
-	err = l.read(ctx).each(row{&id, &latest}, func() error { checkups[index[id]].Latest = latest; return nil },
-		"SELECT s.id, "+latestItem+" FROM subscriptions s WHERE s.id = ANY($1)", ids)
-	if err != nil {
-		return nil, err
+	// Counting a range of the index for each week costs a tenth of sorting its items into weeks.
+	const week = int64(7 * 24 * time.Hour / time.Millisecond)
+	var next Checkup
+	dest, query := row{&next.ID, &next.Latest}, "SELECT id, latest_at"
+	for i := range next.Weeks {
+		from := fmt.Sprint("CAST($2 AS BIGINT) + ", int64(i)*week)
+		query += ", CASE WHEN latest_at >= " + from + " THEN (SELECT count(*) FROM items WHERE subscription_id = s.id AND sorted_at >= " + from
+		if i < len(next.Weeks)-1 {
+			query += fmt.Sprint(" AND sorted_at < ", from, " + ", week)
+		}
+		dest, query = append(dest, &next.Weeks[i]), query+") END"
 	}
-	const week, weeks = 7 * 24 * time.Hour, len(Checkup{}.Weeks)
-	start := l.store.Now().Add(-time.Duration(weeks)*week + time.Millisecond)
-	var nth, n int
-	err = l.read(ctx).each(row{&id, &nth, &n}, func() error { checkups[index[id]].Weeks[min(nth, weeks-1)] += n; return nil },
-		"SELECT subscription_id, (sorted_at - $2) / $3, count(*) FROM items WHERE subscription_id = ANY($1) AND sorted_at >= $2 GROUP BY 1, 2",
-		ids, start, week.Milliseconds())
-	return checkups, err
+	start := millis(l.store.Now()) - int64(len(next.Weeks))*week + 1
+	return checkups, l.read(ctx).each(dest, func() error {
+		c := &checkups[index[next.ID]]
+		c.Latest, c.Weeks = next.Latest, next.Weeks
+		return nil
+	}, query+" FROM subscriptions s WHERE id = ANY($1)", pluck(checkups, func(c Checkup) int64 { return c.ID }), start)
 }

@@ -9,6 +9,8 @@ import (
 // A Count is how many visible items there are.
 type Count struct{ Unread, Total int }
 
+func (c Count) plus(other Count) Count { return Count{c.Unread + other.Unread, c.Total + other.Total} }
+
 // A SubscriptionCount is the count of one subscription.
 type SubscriptionCount struct {
 	SubscriptionID int64
@@ -21,27 +23,22 @@ func (l *Library) Counts(ctx context.Context) ([]SubscriptionCount, error) {
 		"SELECT subscription_id, unread, total FROM counts WHERE account_id = $1 AND total > 0 ORDER BY subscription_id", l.account)
 }
 
-// CountIn returns the sum of the counts in a scope.
+// CountIn returns the sum of the counts in a scope. It takes no longer for many subscriptions.
 func (l *Library) CountIn(ctx context.Context, scope Scope) (n Count, err error) {
-	if scope == (Scope{Unmuted: scope.Unmuted}) {
-		return l.countAll(ctx, scope.Unmuted)
+	if scope.SubscriptionID != 0 {
+		where := new(clause).and("account_id = ?", l.account)
+		l.narrow(where, "subscription_id", scope)
+		err = l.read(ctx).get("SELECT max(unread), max(total) FROM counts WHERE "+where.String(), where.args...).scan(&n.Unread, &n.Total)
+		return n, err
 	}
-	where := new(clause).and("account_id = ?", l.account)
-	l.narrow(where, "subscription_id", scope)
-	err = l.read(ctx).get("SELECT CAST(sum(unread) AS BIGINT), CAST(sum(total) AS BIGINT) FROM counts WHERE "+where.String(), where.args...).
-		scan(&n.Unread, &n.Total)
+	sums, err := l.folderSums(ctx, scope)
+	for _, f := range sums {
+		if scope.Unmuted {
+			f.Count = f.Unmuted
+		}
+		n = n.plus(f.Count)
+	}
 	return n, err
-}
-
-// countAll takes no longer for an account with many subscriptions.
-func (l *Library) countAll(ctx context.Context, unmuted bool) (n Count, err error) {
-	var muted Count
-	err = l.read(ctx).get(`SELECT unread_items, total_items, m.unread, m.total FROM accounts,
-		(SELECT CAST(sum(unread) AS BIGINT) AS unread, CAST(sum(total) AS BIGINT) AS total FROM counts WHERE $2 AND subscription_id IN
-			(SELECT id FROM subscriptions WHERE account_id = $1 AND muted UNION ALL
-			SELECT id FROM subscriptions WHERE folder_id IN (SELECT id FROM folders WHERE account_id = $1 AND muted))) AS m
-		WHERE id = $1`, l.account, unmuted).find("account", &n.Unread, &n.Total, &muted.Unread, &muted.Total)
-	return Count{n.Unread - muted.Unread, n.Total - muted.Total}, err
 }
 
 // An itemState is what decides how an item is counted.
@@ -92,26 +89,24 @@ func (tx *tx) recount(t tally) error {
 		return err
 	}
 	sums := map[int64]Count{}
-	var account, subscription int64
-	err := tx.each(row{&account, &subscription}, func() error {
-		sums[account] = Count{sums[account].Unread + t[subscription].Unread, sums[account].Total + t[subscription].Total}
+	var folder, subscription int64
+	err := tx.each(row{&folder, &subscription}, func() error {
+		sums[folder] = sums[folder].plus(t[subscription])
 		return nil
-	}, "SELECT account_id, subscription_id FROM counts WHERE subscription_id = ANY($1)", slices.Collect(maps.Keys(t)))
+	}, "SELECT folder_id, id FROM subscriptions WHERE id = ANY($1)", slices.Collect(maps.Keys(t)))
 	if err != nil {
 		return err
 	}
 	rows = nil
-	for account, c := range sums {
-		rows = append(rows, row{account, c.Unread, c.Total})
+	for folder, c := range sums {
+		rows = append(rows, row{folder, c.Unread, c.Total})
 	}
-	return tx.updateAll("accounts", "unread_items = unread_items + $2, total_items = total_items + $3", "id = $1", rows)
+	return tx.updateAll("folders", "unread_items = unread_items + $2, total_items = total_items + $3", "id = $1", rows)
 }
 
-// recountShrunk sums anew the counts of the accounts that have lost subscriptions.
-func (tx *tx) recountShrunk() error {
-	if len(tx.shrunk) == 0 {
-		return nil
-	}
-	return tx.exec(`UPDATE accounts SET (unread_items, total_items) =
-		(SELECT coalesce(sum(unread), 0), coalesce(sum(total), 0) FROM counts WHERE account_id = accounts.id) WHERE id = ANY($1)`, tx.shrunk)
+// sumIntoFolder adds a subscription to its folder's sums n times: 1 once it is there, and -1 before it leaves.
+func (l *Library) sumIntoFolder(tx *tx, subscription int64, n int) error {
+	return tx.exec(`UPDATE folders SET feeds = feeds + $3, unread_items = unread_items + $3 * n.unread, total_items = total_items + $3 * n.total
+		FROM counts n JOIN subscriptions s ON s.id = n.subscription_id
+		WHERE n.account_id = $1 AND n.subscription_id = $2 AND folders.id = s.folder_id`, l.account, subscription, n)
 }

@@ -97,10 +97,11 @@ func (s *Store) SaveCrawl(ctx context.Context, c *Crawl, u *Update, v *Verdict) 
 }
 
 func (tx *tx) saveVerdict(source int64, v *Verdict) error {
-	switch {
-	case v == nil:
+	if v == nil {
 		return nil
-	case v.Failure == "":
+	}
+	tx.redescribe(source)
+	if v.Failure == "" {
 		return tx.exec("UPDATE sources SET failure = '', failures = 0 WHERE id = $1 AND failure = $2", source, v.Previous)
 	}
 	// Without validators, the next poll reads the document and judges again.

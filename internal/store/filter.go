@@ -11,8 +11,6 @@ import (
 type Scope struct {
 	SubscriptionID int64
 	FolderID       int64
-	// Subfolders adds the folders inside FolderID.
-	Subfolders bool
 	// FolderPath is the folder with that title, which need not exist, and those inside it.
 	FolderPath string
 	// Unmuted leaves out muted subscriptions and folders.
@@ -27,22 +25,25 @@ func (l *Library) narrow(where *clause, column string, s Scope) {
 	if s.SubscriptionID != 0 {
 		where.and(column+" = ?", s.SubscriptionID)
 	}
-	switch {
-	case s.FolderID != 0 && s.Subfolders:
-		where.and(column+` IN (SELECT s.id FROM folders top
-			JOIN folders f ON f.account_id = top.account_id AND strpos(f.title || '/', top.title || '/') = 1
-			JOIN subscriptions s ON s.folder_id = f.id WHERE top.id = ?)`, s.FolderID)
-	case s.FolderID != 0:
-		where.and(column+" IN (SELECT id FROM subscriptions WHERE folder_id = ?)", s.FolderID)
-	}
-	if s.FolderPath != "" {
-		where.and(column+` IN (SELECT id FROM subscriptions WHERE folder_id IN
-			(SELECT id FROM folders WHERE account_id = ? AND strpos(title || '/', ?) = 1))`, l.account, s.FolderPath+"/")
+	if s.inFolder() {
+		where.and(column + " IN (SELECT id FROM subscriptions WHERE folder_id IN " + l.foldersIn(where, s) + ")")
 	}
 	if s.Unmuted {
 		where.and(column+` NOT IN (SELECT id FROM subscriptions WHERE account_id = ? AND muted UNION ALL
 			SELECT id FROM subscriptions WHERE folder_id IN (SELECT id FROM folders WHERE account_id = ? AND muted))`, l.account, l.account)
 	}
+}
+
+// foldersIn returns a subquery for the ids of a scope's folders, muted or not, and binds its arguments.
+func (l *Library) foldersIn(where *clause, s Scope) string {
+	query := "(SELECT id FROM folders WHERE account_id = " + where.bind(l.account)
+	if s.FolderID != 0 {
+		query += " AND id = " + where.bind(s.FolderID)
+	}
+	if s.FolderPath != "" {
+		query += " AND strpos(title || '/', " + where.bind(s.FolderPath+"/") + ") = 1"
+	}
+	return query + ")"
 }
 
 // A Filter picks some of an account's visible items. Zero fields pick all, and

@@ -5,28 +5,45 @@ import "context"
 // A FolderSum is a folder with the totals of the subscriptions directly in it.
 type FolderSum struct {
 	Folder
-	Subscriptions, Unread int
-	// Unmuted is the part of Unread that [Scope.Unmuted] lets through.
-	Unmuted int
+	Subscriptions int
+	Count
+	// Unmuted is the part of the count that [Scope.Unmuted] lets through.
+	Unmuted Count
 }
 
 // FolderSums returns the account's folders by title.
 func (l *Library) FolderSums(ctx context.Context) ([]FolderSum, error) {
-	sums, err := list(l.read(ctx), func(f *FolderSum) row { return append(f.fields(), &f.Subscriptions, &f.Unread, &f.Unmuted) },
-		`SELECT f.id, f.title, f.muted, count(s.id), CAST(sum(n.unread) AS BIGINT),
-			CAST(sum(n.unread) FILTER (WHERE NOT s.muted AND NOT f.muted) AS BIGINT) FROM folders f
-		LEFT JOIN subscriptions s ON s.folder_id = f.id
-		LEFT JOIN counts n ON n.account_id = s.account_id AND n.subscription_id = s.id
-		WHERE f.account_id = $1 GROUP BY f.title, f.id`, l.account)
+	sums, err := l.folderSums(ctx, Scope{})
 	sortByTitle(sums, func(f *FolderSum) string { return f.Title })
 	return sums, err
 }
 
-// HasMoreSubscriptions reports whether the account has more than n, without counting them all.
-func (l *Library) HasMoreSubscriptions(ctx context.Context, n int) (more bool, err error) {
-	err = l.read(ctx).get("SELECT EXISTS (SELECT 1 FROM (SELECT 1 FROM counts WHERE account_id = $1 LIMIT 1 OFFSET $2) beyond)", l.account, n).scan(&more)
-	return more, err
+func (l *Library) folderSums(ctx context.Context, scope Scope) ([]FolderSum, error) {
+	where := new(clause)
+	account := where.bind(l.account)
+	sums, err := list(l.read(ctx), func(f *FolderSum) row {
+		return append(f.fields(), &f.Subscriptions, &f.Unread, &f.Total, &f.Unmuted.Unread, &f.Unmuted.Total)
+	}, `SELECT f.id, f.title, f.muted, f.feeds, f.unread_items, f.total_items,
+			f.unread_items - coalesce(m.unread, 0), f.total_items - coalesce(m.total, 0)
+		FROM folders f LEFT JOIN (SELECT s.folder_id, CAST(sum(n.unread) AS BIGINT) AS unread, CAST(sum(n.total) AS BIGINT) AS total
+			FROM subscriptions s /* INDEXED BY subscriptions_muted */ JOIN counts n ON n.subscription_id = s.id
+			WHERE s.account_id = `+account+` AND s.muted GROUP BY s.folder_id) m ON m.folder_id = f.id
+		WHERE f.id IN `+l.foldersIn(where, scope)+" ORDER BY f.id", where.args...)
+	for i := range sums {
+		if sums[i].Muted {
+			sums[i].Unmuted = Count{}
+		}
+	}
+	return sums, err
 }
+
+// SubscriptionCount returns how many subscriptions the account has.
+func (l *Library) SubscriptionCount(ctx context.Context) (n int, err error) {
+	err = l.read(ctx).get("SELECT "+sumOfFeeds, l.account).scan(&n)
+	return n, err
+}
+
+const sumOfFeeds = "(SELECT CAST(sum(feeds) AS BIGINT) FROM folders WHERE account_id = $1)"
 
 // EditFolderTree gives the folder at a path a new title and mutes or unmutes
 // it, along with the folders inside it. The path itself need not be a folder.

@@ -110,6 +110,11 @@ func (l *Library) DissolveFolder(ctx context.Context, id int64) error {
 		if err := tx.exec("UPDATE subscriptions SET folder_id = $1 WHERE folder_id = $2", heir, id); err != nil {
 			return err
 		}
+		err := tx.exec(`UPDATE folders SET (feeds, unread_items, total_items) =
+			(SELECT sum(feeds), sum(unread_items), sum(total_items) FROM folders WHERE id IN ($1, $2)) WHERE id = $1`, heir, id)
+		if err != nil {
+			return err
+		}
 		return tx.exec("DELETE FROM folders WHERE id = $1", id)
 	})
 }

@@ -106,42 +106,19 @@ func (l *Library) Items(ctx context.Context, q Query) (Page, error) {
 
 // Places is [Library.Items] for the ids alone.
 func (l *Library) Places(ctx context.Context, q Query) (places []Cursor, next Cursor, err error) {
-	if places, next, err = l.placesNearby(ctx, q); err != nil || next != (Cursor{}) {
-		return places, next, err
+	if q.isFolderPage() {
+		if places, next, err = l.placesOfLatest(ctx, q); err != nil || next != (Cursor{}) {
+			return places, next, err
+		}
+		if places, next, err = l.placesNearby(ctx, q); err != nil || next != (Cursor{}) {
+			return places, next, err
+		}
 	}
 	index, err := l.indexFor(ctx, q)
 	if err != nil {
 		return nil, next, err
 	}
 	return l.places(ctx, index, l.where(q.Filter), q)
-}
-
-// placesNearby looks for a large folder's page among the account's next few
-// thousand items, which costs less than sorting the folder. Unless it gives a
-// next place, it has not found the whole page.
-func (l *Library) placesNearby(ctx context.Context, q Query) (places []Cursor, next Cursor, err error) {
-	const few = 5000
-	if !q.inFolder() || !q.kept() || q.SubscriptionID != 0 || q.Order != ByDate || q.Limit == 0 {
-		return nil, next, nil
-	}
-	if size, err := l.Total(ctx, q.Filter); err != nil || size < few {
-		return nil, next, err
-	}
-	all := Filter{}
-	if isTrue(q.Unread) {
-		all.Unread = q.Unread
-	}
-	index, where := all.index(ByDate), l.where(q.Filter)
-	edge, _, err := l.places(ctx, index, l.where(all), Query{Ascending: q.Ascending, From: q.From, Offset: few, Limit: 1})
-	if err != nil {
-		return nil, next, err
-	}
-	if len(edge) > 0 && q.Ascending {
-		where.and("i.sorted_at <= ?", edge[0].Key)
-	} else if len(edge) > 0 {
-		where.and("i.sorted_at >= ?", edge[0].Key)
-	}
-	return l.places(ctx, index, where, q)
 }
 
 // places orders and pages the items that meet a condition.

@@ -67,7 +67,7 @@ func TestFiltersAndOrders(t *testing.T) {
 			{"not starred", store.Query{Filter: filter{Starred: new(false)}}, "aBc"},
 			{"subscription", store.Query{Filter: filter{Scope: store.Scope{SubscriptionID: notes}}}, "Bd"},
 			{"folder", store.Query{Filter: filter{Scope: store.Scope{FolderID: folder.ID}}}, "ac"},
-			{"subfolders", store.Query{Filter: filter{Scope: store.Scope{FolderID: folder.ID, Subfolders: true}}}, "aBcd"},
+			{"subfolders", store.Query{Filter: filter{Scope: store.Scope{FolderPath: folder.Title}}}, "aBcd"},
 			{"unmuted", store.Query{Filter: filter{Scope: store.Scope{Unmuted: true}}}, "ac"},
 			{"dates", store.Query{Filter: filter{After: post("", 4).Published, Before: post("", 1).Published}}, "Bc"},
 			{"arrived", store.Query{Filter: filter{CreatedAfter: start}}, "Bd"},
@@ -181,7 +181,7 @@ func TestAccountsShareEntriesAndNothingElse(t *testing.T) {
 			w.fails(err, fault.NotFound)
 		}
 		w.check(second(other.Mark(ctx, []int64{mine.ID}, store.MarkRead)))
-		for _, scope := range []store.Scope{{SubscriptionID: w.news}, {FolderID: sub.Folder.ID}, {FolderID: sub.Folder.ID, Subfolders: true}} {
+		for _, scope := range []store.Scope{{SubscriptionID: w.news}, {FolderID: sub.Folder.ID}} {
 			w.check(second(other.MarkAll(ctx, store.Filter{Scope: scope}, store.Star)))
 			w.same(w.items(other, store.Query{Filter: store.Filter{Scope: scope}}), []store.Item{})
 			subs, err := other.Subscriptions(ctx, scope)

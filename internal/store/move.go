@@ -33,6 +33,7 @@ func (tx *tx) move(from Source, address string) error {
 	if err != nil {
 		return err
 	}
+	tx.redescribe(target)
 	return tx.resume(moved)
 }
 

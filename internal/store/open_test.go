@@ -18,8 +18,8 @@ import (
 // rawDB opens a store's database behind its back.
 func rawDB(t testing.TB, config store.Config) *sql.DB {
 	t.Helper()
-	driver, name := "pgx", config.URL
-	if name == "" {
+	driver, name := "pgx", config.URL+"&default_query_exec_mode=describe_exec" // a migration may change what a statement gives
+	if config.URL == "" {
 		driver, name = "sqlite3", filepath.Join(config.Dir, "sheaf.db")
 	}
 	db, err := sql.Open(driver, name)

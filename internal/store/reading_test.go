@@ -191,10 +191,8 @@ func TestFolderPathsSumsAndCheckups(t *testing.T) {
 		if len(sums) != 3 || sums[0].Subscriptions != 0 || sums[2].Subscriptions != 2 || sums[2].Unread != 1 {
 			t.Errorf("sums are %+v", sums)
 		}
-		for n, want := range map[int]bool{2: true, 3: false} {
-			if more, err := d.HasMoreSubscriptions(ctx, n); more != want || err != nil {
-				t.Errorf("more than %d subscriptions: %v, %v", n, more, err)
-			}
+		if n, err := d.SubscriptionCount(ctx); n != 3 || err != nil {
+			t.Errorf("there are %d subscriptions, %v", n, err)
 		}
 		d.ok(d.EditFolderTree(ctx, "Press", "Papers/Local", new(true)))
 		if f, err := d.FolderTitled(ctx, "Papers/Local/Daily"); err != nil || !f.Muted {

@@ -14,7 +14,6 @@ func (tx *tx) revise(subscriptions ...int64) { tx.revised = append(tx.revised, s
 
 // reviseRemoval notes that a locked account is losing subscriptions.
 func (tx *tx) reviseRemoval(account int64) error {
-	tx.shrunk = append(tx.shrunk, account)
 	return tx.exec("UPDATE accounts SET revision = revision + 1, unsubscribed = revision + 1 WHERE id = $1", account)
 }
 
@@ -25,6 +24,9 @@ func (tx *tx) saveRevisions() error {
 	revised := distinct(tx.revised)
 	err := tx.exec("UPDATE accounts SET revision = revision + 1 WHERE id IN (SELECT account_id FROM counts WHERE subscription_id = ANY($1))", revised)
 	if err != nil {
+		return err
+	}
+	if err := tx.summarizeItems(revised); err != nil {
 		return err
 	}
 	return tx.exec("UPDATE counts SET revision = (SELECT revision FROM accounts WHERE id = account_id) WHERE subscription_id = ANY($1)", revised)

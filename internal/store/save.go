@@ -185,6 +185,7 @@ func (tx *tx) saveOutcomes(updates []*Update) error {
 		if o == nil {
 			continue
 		}
+		tx.redescribe(l.ID)
 		succeeded, failures := tx.now, 0
 		if o.Failure != "" {
 			succeeded, failures = l.SucceededAt, l.Failures+1

@@ -87,7 +87,7 @@ func benchmarkLists(b *testing.B, config store.Config, entries int) {
 		{"subscription", store.Query{Filter: filter{Scope: store.Scope{SubscriptionID: 7}}}},
 		{"subscription unread", store.Query{Filter: filter{Unread: yes, Scope: store.Scope{SubscriptionID: 7}}}},
 		{"small folder", store.Query{Filter: filter{Scope: store.Scope{FolderID: small.ID}}}},
-		{"large folder", store.Query{Filter: filter{Scope: store.Scope{FolderID: large.ID, Subfolders: true}}}},
+		{"large folder", store.Query{Filter: filter{Scope: store.Scope{FolderID: large.ID}}}},
 		{"large folder unread", store.Query{Filter: filter{Unread: yes, Scope: store.Scope{FolderID: large.ID}}}},
 		{"today", store.Query{Filter: filter{After: recently}}},
 		{"arrived", store.Query{Filter: filter{CreatedAfter: recently}, Order: store.ByCreated, Ascending: true}},

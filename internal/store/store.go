@@ -138,8 +138,8 @@ type tx struct {
 	toIndex   []indexed
 	// The subscriptions in which a search would now find something else.
 	revised []int64
-	// The accounts that have lost subscriptions.
-	shrunk []int64
+	// The sources whose subscriptions' summaries may be out of date.
+	redescribed []int64
 	// committed, if set, is called after the commit.
 	committed func()
 }
@@ -154,7 +154,7 @@ func (s *Store) write(ctx context.Context, fn func(tx *tx) error) error {
 		if err := fn(&t); err != nil {
 			return err
 		}
-		if err := t.recountShrunk(); err != nil {
+		if err := t.summarizeSources(); err != nil {
 			return err
 		}
 		return t.updateIndex()

@@ -37,11 +37,14 @@ type Settings struct {
 
 // Title returns the subscription's name, which is never empty.
 func (s *Subscription) Title() string {
-	address := s.Source.URL
+	return cmp.Or(s.OwnTitle, s.Source.Title, titleOfAddress(s.Source.URL))
+}
+
+func titleOfAddress(address string) string {
 	if strings.HasPrefix(address, "file:") {
-		address = path.Base(address)
+		return path.Base(address)
 	}
-	return cmp.Or(s.OwnTitle, s.Source.Title, address)
+	return address
 }
 
 // SiteURL returns the address of the source's site, if known.
@@ -50,8 +53,10 @@ func (s *Subscription) SiteURL() string { return cmp.Or(s.OwnSiteURL, s.Source.S
 // Description returns plain text about the source.
 func (s *Subscription) Description() string { return cmp.Or(s.OwnDescription, s.Source.Description) }
 
+const foundIcon = "(SELECT id FROM icons WHERE id = o.icon_id AND type <> '')"
+
 const selectSubscriptions = `SELECT s.id, s.created_at, s.title, s.site_url, s.description, s.disabled, s.muted,
-		f.id, f.title, f.muted, (SELECT id FROM icons WHERE id = o.icon_id AND type <> ''), n.unread, n.total, ` + sourceColumns + `
+		f.id, f.title, f.muted, ` + foundIcon + `, n.unread, n.total, ` + sourceColumns + `
 	FROM subscriptions s
 	JOIN folders f ON f.id = s.folder_id
 	JOIN sources o ON o.id = s.source_id
@@ -78,6 +83,16 @@ func (l *Library) Subscription(ctx context.Context, id int64) (Subscription, err
 
 func (l *Library) subscription(c conn, id int64) (s Subscription, err error) {
 	err = c.get(selectSubscriptions+"WHERE s.account_id = $1 AND s.id = $2", l.account, id).find("subscription", s.fields()...)
+	return s, err
+}
+
+// SubscriptionTo returns the subscription to the source at an address. Only one
+// with options, which are part of its key, takes a look at all the others.
+func (l *Library) SubscriptionTo(ctx context.Context, address string) (s Subscription, err error) {
+	err = l.read(ctx).get(selectSubscriptions+`WHERE s.id = coalesce(
+		(SELECT id FROM subscriptions WHERE account_id = $1 AND source_id = (SELECT id FROM sources WHERE key = $3)),
+		(SELECT min(id) FROM subscriptions own WHERE account_id = $1 AND (SELECT url FROM sources WHERE id = own.source_id) = $2))`,
+		l.account, address, Origin{URL: address}.key()).find("subscription", s.fields()...)
 	return s, err
 }
 
@@ -195,7 +210,11 @@ func (l *Library) insertSubscription(tx *tx, source int64, p Plan) (id int64, er
 	if err != nil {
 		return 0, err
 	}
-	return id, tx.exec("INSERT INTO counts (account_id, subscription_id, unread, total) VALUES ($1, $2, 0, 0)", l.account, id)
+	if err := tx.exec("INSERT INTO counts (account_id, subscription_id, unread, total) VALUES ($1, $2, 0, 0)", l.account, id); err != nil {
+		return 0, err
+	}
+	tx.redescribe(source)
+	return id, l.sumIntoFolder(tx, id, 1)
 }
 
 // UpdateSubscription lets edit change a subscription's plan; edit may be called
@@ -215,11 +234,18 @@ func (l *Library) UpdateSubscription(ctx context.Context, id int64, edit func(*P
 		if err != nil {
 			return err
 		}
+		if err := l.sumIntoFolder(tx, id, -1); err != nil {
+			return err
+		}
 		err = tx.exec("UPDATE subscriptions SET folder_id = $2, disabled = $3, muted = $4, title = $5, site_url = $6, description = $7 WHERE id = $1",
 			id, folder, p.Disabled, p.Muted, p.OwnTitle, p.OwnSiteURL, p.OwnDescription)
 		if err != nil {
 			return err
 		}
+		if err := l.sumIntoFolder(tx, id, 1); err != nil {
+			return err
+		}
+		tx.redescribe(old.Source.ID)
 		// Only these cases lock a source after its account. They are rare enough
 		// to leave a deadlock to PostgreSQL, which undoes one side to be run again.
 		source := []int64{old.Source.ID}
@@ -251,6 +277,7 @@ func (l *Library) changeOrigin(tx *tx, id int64, origin Origin) error {
 	if err := tx.exec("UPDATE subscriptions SET source_id = $2, given_url = $3, mixed = true WHERE id = $1", id, sources[0], origin.URL); err != nil {
 		return err
 	}
+	tx.redescribe(sources[0])
 	return tx.resume([]int64{id})
 }
 
@@ -258,6 +285,9 @@ func (l *Library) changeOrigin(tx *tx, id int64, origin Origin) error {
 func (l *Library) Unsubscribe(ctx context.Context, id int64) error {
 	return l.write(ctx, func(tx *tx) error {
 		if err := tx.reviseRemoval(l.account); err != nil {
+			return err
+		}
+		if err := l.sumIntoFolder(tx, id, -1); err != nil {
 			return err
 		}
 		return tx.changeOne("subscription", "DELETE FROM subscriptions WHERE account_id = $1 AND id = $2", l.account, id)

@@ -3,7 +3,6 @@ package greader
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -50,14 +49,7 @@ func (c *call) subscription(stream string) (store.Subscription, error) {
 	if id, err := strconv.ParseInt(name, 10, 64); err == nil {
 		return c.user.Subscription(c.ctx, id)
 	}
-	subs, err := c.user.Subscriptions(c.ctx, store.Scope{})
-	if err != nil {
-		return store.Subscription{}, err
-	}
-	if i := slices.IndexFunc(subs, func(s store.Subscription) bool { return s.Source.URL == name }); i >= 0 {
-		return subs[i], nil
-	}
-	return store.Subscription{}, fault.NotFound.Errorf("no such subscription")
+	return c.user.SubscriptionTo(c.ctx, name)
 }
 
 // filter returns the items of a stream. One that does not exist, or no longer

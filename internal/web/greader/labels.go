@@ -16,6 +16,16 @@ type label struct {
 
 func folderLabel(f store.Folder) label { return label{labelPrefix + f.Title, f.Title, "folder"} }
 
+// folderLabels returns those of the account's folders, by id.
+func (c *call) folderLabels() (map[int64]label, error) {
+	folders, err := c.user.Folders(c.ctx)
+	labels := make(map[int64]label, len(folders))
+	for _, f := range folders {
+		labels[f.ID] = folderLabel(f)
+	}
+	return labels, err
+}
+
 func listLabels(c *call) error {
 	folders, err := c.user.Folders(c.ctx)
 	if err != nil {

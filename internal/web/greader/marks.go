@@ -80,6 +80,10 @@ type unreadCount struct {
 	Newest int64  `json:"newestItemTimestampUsec,string"`
 }
 
+func (n *unreadCount) add(other unreadCount) {
+	n.Count, n.Newest = n.Count+other.Count, max(n.Newest, other.Newest)
+}
+
 type unreadCounts struct {
 	Max    int           `json:"max"`
 	Counts []unreadCount `json:"unreadcounts"`
@@ -87,24 +91,24 @@ type unreadCounts struct {
 
 // countUnread counts in the reading list, and in each label and feed.
 func countUnread(c *call) error {
-	subs, err := c.user.Subscriptions(c.ctx, store.Scope{})
+	backlogs, err := c.user.Backlogs(c.ctx)
 	if err != nil {
 		return err
 	}
-	arrivals, err := c.user.NewestArrivals(c.ctx)
+	labels, err := c.folderLabels()
 	if err != nil {
 		return err
 	}
-	counts, position := []unreadCount{{ID: readingList}}, map[string]int{readingList: 0}
-	for i := range subs {
-		sub := &subs[i]
-		for _, stream := range []string{readingList, labelPrefix + sub.Folder.Title, feedStream(sub.ID)} {
-			if _, seen := position[stream]; !seen {
-				position[stream], counts = len(counts), append(counts, unreadCount{ID: stream})
-			}
-			n := &counts[position[stream]]
-			n.Count, n.Newest = n.Count+sub.Unread, max(n.Newest, arrivals[sub.ID].UnixMicro())
+	counts, position := append(make([]unreadCount, 0, 1+len(labels)+len(backlogs)), unreadCount{ID: readingList}), map[int64]int{}
+	for _, b := range backlogs {
+		if label, ok := labels[b.FolderID]; ok && position[b.FolderID] == 0 {
+			position[b.FolderID], counts = len(counts), append(counts, unreadCount{ID: label.ID})
 		}
+		feed := unreadCount{feedStream(b.SubscriptionID), b.Unread, max(b.ArrivedAt.UnixMicro(), 0)}
+		if counts[0].add(feed); position[b.FolderID] != 0 {
+			counts[position[b.FolderID]].add(feed)
+		}
+		counts = append(counts, feed)
 	}
 	return c.reply(unreadCounts{counts[0].Count, counts})
 }

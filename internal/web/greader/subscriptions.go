@@ -20,7 +20,11 @@ type subscription struct {
 }
 
 func listSubscriptions(c *call) error {
-	subs, err := c.user.Subscriptions(c.ctx, store.Scope{})
+	outlines, err := c.user.Outlines(c.ctx)
+	if err != nil {
+		return err
+	}
+	labels, err := c.folderLabels()
 	if err != nil {
 		return err
 	}
@@ -28,12 +32,15 @@ func listSubscriptions(c *call) error {
 	if err != nil {
 		return err
 	}
-	listed := make([]subscription, len(subs))
-	for i := range subs {
-		s := &subs[i]
-		listed[i] = subscription{ID: feedStream(s.ID), Title: s.Title(), URL: s.Source.URL, HTMLURL: s.SiteURL(), Categories: [1]label{folderLabel(s.Folder)}}
-		if s.IconID != 0 {
-			listed[i].IconURL = c.site.URL(c.r, site.IconPath+icons.Of(s.IconID))
+	listed, iconBase := make([]subscription, len(outlines)), c.site.URL(c.r, site.IconPath)
+	for i, o := range outlines {
+		label, ok := labels[o.FolderID]
+		if !ok { // it has been removed between the two reads
+			label = folderLabel(store.Folder{Title: store.DefaultFolder})
+		}
+		listed[i] = subscription{ID: feedStream(o.ID), Title: o.Title, URL: o.URL, HTMLURL: o.SiteURL}
+		if listed[i].Categories[0] = label; o.IconID != 0 {
+			listed[i].IconURL = iconBase + icons.Of(o.IconID)
 		}
 	}
 	return c.reply(map[string][]subscription{"subscriptions": listed})

@@ -24,7 +24,7 @@ func (v view) category(f *store.Folder) category {
 }
 
 func listCategories(c *call) error {
-	folders, err := c.user.Folders(c.ctx)
+	folders, err := c.user.FolderSums(c.ctx)
 	if err != nil {
 		return err
 	}
@@ -32,25 +32,13 @@ func listCategories(c *call) error {
 	if err != nil {
 		return err
 	}
-	categories := each(folders, c.view.category)
-	for i := range categories {
-		categories[i].Portal = portals[categories[i].ID].Name
-	}
-	if c.isSet("counts") {
-		subs, err := c.user.Subscriptions(c.ctx, store.Scope{})
-		if err != nil {
-			return err
+	return c.reply(http.StatusOK, each(folders, func(f *store.FolderSum) category {
+		listed := c.view.category(&f.Folder)
+		if listed.Portal = portals[f.ID].Name; c.isSet("counts") {
+			listed.FeedCount, listed.TotalUnread = &f.Subscriptions, &f.Unread
 		}
-		feeds, unread := map[int64]int{}, map[int64]int{}
-		for i := range subs {
-			feeds[subs[i].Folder.ID]++
-			unread[subs[i].Folder.ID] += subs[i].Unread
-		}
-		for i, folder := range folders {
-			categories[i].FeedCount, categories[i].TotalUnread = new(feeds[folder.ID]), new(unread[folder.ID])
-		}
-	}
-	return c.reply(http.StatusOK, categories)
+		return listed
+	}))
 }
 
 type categoryChange struct {

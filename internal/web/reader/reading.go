@@ -119,7 +119,9 @@ func (v *visit) listPane(l list) (*listPane, error) {
 	if l.Feed != nil {
 		p.Progress, err = v.user.Progress(v.ctx, l.Feed.ID)
 	} else if latest == 0 {
-		p.HasFeeds, err = v.user.HasMoreSubscriptions(v.ctx, 0)
+		var feeds int
+		feeds, err = v.user.SubscriptionCount(v.ctx)
+		p.HasFeeds = feeds > 0
 	}
 	return p, err
 }

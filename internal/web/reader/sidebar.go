@@ -82,13 +82,15 @@ func (v *visit) sidebar(current string) (*sidebar, error) {
 	if bar.Latest, err = v.user.LastItemID(v.ctx); err != nil {
 		return nil, err
 	}
-	if bar.Many, err = v.user.HasMoreSubscriptions(v.ctx, manyFeeds); err != nil {
-		return nil, err
-	}
-	folders, err := v.folderSums(bar.Many)
+	folders, err := v.user.FolderSums(v.ctx)
 	if err != nil {
 		return nil, err
 	}
+	feeds := 0
+	for _, f := range folders {
+		feeds += f.Subscriptions
+	}
+	bar.Many = feeds > manyFeeds
 	if err := v.addLists(bar, folders); err != nil {
 		return nil, err
 	}
@@ -109,18 +111,6 @@ func (v *visit) sidebar(current string) (*sidebar, error) {
 	return bar, err
 }
 
-// folderSums leaves the sums of many feeds for the page's script to ask for, so that no page waits for them.
-func (v *visit) folderSums(many bool) (sums []store.FolderSum, err error) {
-	if !many || v.r.URL.Path == "/sources" {
-		return v.user.FolderSums(v.ctx)
-	}
-	folders, err := v.user.Folders(v.ctx)
-	for _, f := range folders {
-		sums = append(sums, store.FolderSum{Folder: f})
-	}
-	return sums, err
-}
-
 func (bar *sidebar) line(title, path, glyph string, count int) *source {
 	return &source{Title: title, Path: path, Glyph: glyph, Count: count, Current: path == bar.Current}
 }
@@ -128,7 +118,7 @@ func (bar *sidebar) line(title, path, glyph string, count int) *source {
 func (v *visit) addLists(bar *sidebar, folders []store.FolderSum) error {
 	var unread int
 	for _, f := range folders {
-		unread += f.Unmuted
+		unread += f.Unmuted.Unread
 	}
 	sinceMidnight := v.today()
 	sinceMidnight.Unread = new(true)

@@ -19,7 +19,7 @@ export function restoreSources() {
   pane.scrollTop = sessionStorage.getItem("sources");
   currentSource()?.scrollIntoView({ block: "nearest" });
   addEventListener("pagehide", () => sessionStorage.setItem("sources", pane.scrollTop));
-  if ("many" in pane.dataset) refreshSources(); // for the counts too, which a large account's page does not wait for
+  if ("many" in pane.dataset && [...opened.values()].includes(true)) refreshSources(); // for the feeds of its open folders
 }
 
 export async function toggleFolder(twist) {
