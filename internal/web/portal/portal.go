@@ -7,11 +7,14 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"net/netip"
 	"strings"
+	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/portal"
+	"github.com/sheaf-feeds/sheaf/internal/ration"
 	"github.com/sheaf-feeds/sheaf/internal/version"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
@@ -22,16 +25,18 @@ const (
 	SharedPrefix = "/s/"
 )
 
-// What a request costs of a visitor's allowance.
+// Each visitor's allowance, and what a request costs of it.
 const (
+	burst, refill = 300, time.Second / 20
+
 	light = 1
 	heavy = 30 // it reads every entry that it finds
 )
 
 type server struct {
-	site    *site.Site
-	pages   *pages
-	limiter *limiter
+	site     *site.Site
+	pages    *pages
+	visitors *ration.Ration[netip.Addr]
 	// build stands for the code, templates and assets in an ETag.
 	build string
 }
@@ -50,7 +55,7 @@ type visit struct {
 
 // New returns the handler of [Prefix] and [SharedPrefix].
 func New(s *site.Site) http.Handler {
-	srv := &server{site: s, pages: newPages(), limiter: newLimiter(s.App.Now)}
+	srv := &server{site: s, pages: newPages(), visitors: ration.New[netip.Addr](burst, refill, s.App.Now)}
 	srv.build = fmt.Sprint(version.Current(), srv.pages.version)
 	mux := http.NewServeMux()
 	route := func(path string, cost int, answer func(*visit) error) {
@@ -87,7 +92,7 @@ func (s *server) limited(cost int, answer func(http.ResponseWriter, *http.Reques
 	return func(w http.ResponseWriter, r *http.Request) {
 		// A cache must ask each time, so that withdrawing takes effect at once.
 		w.Header().Set("Cache-Control", "no-cache")
-		err := s.limiter.admit(s.site.Client(r).Address, cost)
+		err := s.charge(r, cost)
 		if err != nil {
 			w.Header().Set("Retry-After", "2")
 		} else {
@@ -98,6 +103,13 @@ func (s *server) limited(cost int, answer func(http.ResponseWriter, *http.Reques
 			s.site.Fail(w, r, err)
 		}
 	}
+}
+
+func (s *server) charge(r *http.Request, cost int) error {
+	if !s.visitors.Take(ration.Household(s.site.Client(r).Address), cost) {
+		return fault.Throttled.Errorf("too many requests; try again in a few seconds")
+	}
+	return nil
 }
 
 func (s *server) opened(answer func(*visit) error) func(http.ResponseWriter, *http.Request) error {

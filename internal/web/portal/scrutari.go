@@ -21,7 +21,7 @@ func (v *visit) engine() (*scrutari.Engine, error) {
 		Portal: v.Portal, Table: table, Now: v.site.App.Now(),
 		IconURL: func(m *portal.Member) string { return v.URL(iconPath(m)) },
 		Admit: func(fiches int) error {
-			return v.limiter.admit(v.site.Client(v.r).Address, min(fiches/(2*maxLimit), heavy))
+			return v.charge(v.r, min(fiches/(2*maxLimit), heavy))
 		},
 		LanguageName: func(code, in string) string {
 			i := slices.IndexFunc(v.pages.wordings, func(w *wording) bool { return w.Code == in })
