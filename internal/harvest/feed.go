@@ -2,7 +2,9 @@ package harvest
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -19,7 +21,7 @@ func IsFeed(format feed.Format) bool {
 }
 
 // readFeed stores a feed's current document. It returns s.partial if nothing else fails.
-func (p *poll) readFeed(address string, document events, s *survey) error {
+func (p *poll) readFeed(got *download, document events, s *survey) error {
 	known, err := p.known(s)
 	if err != nil {
 		return err
@@ -29,10 +31,14 @@ func (p *poll) readFeed(address string, document events, s *survey) error {
 		return err
 	}
 	p.update.Listed, p.update.Unlisted, p.update.Withdrawn = c.listed, c.unlisted, c.withdrawn
-	p.startArchive(address, document, s, c)
+	p.found = slices.Contains(slices.Collect(maps.Values(c.writes)), 0)
+	p.startArchive(got.base, document, s, c)
 	p.memo.Rhythm.learn(s.head, c.dates)
 	if s.partial == nil || p.lease.Format == "" && len(s.keys) > 0 {
 		p.outcome.Description = describe(p.lease.Origin, s.head)
+		if IsFeed(s.head.Format) {
+			p.outcome.Description.Relays = relaysOf(p.lease.Origin, got.base, got.header, s.head)
+		}
 	}
 	return s.partial
 }

@@ -25,6 +25,7 @@ type memo struct {
 	// Archived says that the first walk through the archive has begun.
 	Archived  bool          `json:"archived,omitzero"`
 	Catalogue catalogueMemo `json:"catalogue,omitzero"`
+	Push      pushMemo      `json:"push,omitzero"`
 }
 
 // A poll is one visit to one source.
@@ -44,6 +45,8 @@ type poll struct {
 	// crawled says that the source has jobs, unlisted that what is written is
 	// not in its current document, and resolving that a site's offers are being tried.
 	crawled, unlisted, resolving bool
+	// found says that the document has a new entry.
+	found bool
 }
 
 func (h *Harvester) newPoll(ctx context.Context, lease *store.Lease) *poll {
@@ -87,7 +90,12 @@ func (p *poll) guard(work func() error) (err error) {
 // conclude records how the poll ended, and when the next is due.
 func (p *poll) conclude(err error) {
 	o, now, jitter := &p.outcome, p.store.Now(), rand.Float64()
-	o.DueAt, o.Reason = p.memo.Rhythm.next(now, jitter)
+	pushing := p.lease.Pushing
+	if o.DropsRelay() {
+		pushing = store.Pushing{}
+	}
+	p.memo.Push.learn(pushing, now, p.found)
+	o.DueAt, o.Reason = p.memo.next(pushing, now, jitter)
 	if err != nil {
 		o.Failure = err.Error()
 		p.log.Warn("source failed", "source", p.lease.ID, "host", p.lease.Host(), "error", o.Failure)

@@ -67,7 +67,7 @@ func (p *poll) read(got *download) error {
 	}
 	switch format := s.head.Format; {
 	case IsFeed(format), format == Scraped:
-		return p.readFeed(got.base, document, s)
+		return p.readFeed(got, document, s)
 	case isSitemap(format):
 		return p.readSitemap(got.base, document, s)
 	case format == feed.ScrutariHeader:

@@ -6,7 +6,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/html/charset"
@@ -25,12 +24,7 @@ func Cloud(ping string) *feed.Cloud {
 	if err != nil {
 		return nil
 	}
-	cloud := &feed.Cloud{Domain: u.Hostname(), Port: 80}
-	if port, err := strconv.Atoi(u.Port()); err == nil {
-		cloud.Port = port
-	} else if u.Scheme == "https" {
-		cloud.Port = 443
-	}
+	cloud := &feed.Cloud{Domain: u.Hostname(), Port: portOf(u)}
 	switch folder, isForm := strings.CutSuffix(u.Path, "/ping"); {
 	case isForm:
 		cloud.Path, cloud.Protocol = folder+"/pleaseNotify", "http-post"
@@ -51,7 +45,12 @@ func (s Speaker) PingCloud(ctx context.Context, endpoint, feedURL string) (strin
 		}
 		return "accepted", err
 	}
-	reply, err := s.postForm(ctx, endpoint, url.Values{"url": {feedURL}})
+	return s.postToCloud(ctx, endpoint, "ping", url.Values{"url": {feedURL}})
+}
+
+// postToCloud posts a form, which is called what. The verdict is in the answer's body.
+func (s Speaker) postToCloud(ctx context.Context, endpoint, what string, form url.Values) (string, error) {
+	reply, err := s.postForm(ctx, endpoint, form)
 	if err != nil {
 		return "", err
 	}
@@ -65,7 +64,7 @@ func (s Speaker) PingCloud(ctx context.Context, endpoint, feedURL string) (strin
 		return "", fmt.Errorf("answered %s, but not as an rssCloud does", reply)
 	}
 	if result.Success != "true" {
-		return "", fmt.Errorf("%w: %s", errRefused, quotable(result.Message))
+		return "", fmt.Errorf("refused the %s: %s", what, Quotable(result.Message))
 	}
-	return cmp.Or(quotable(result.Message), "accepted"), nil
+	return cmp.Or(Quotable(result.Message), "accepted"), nil
 }

@@ -24,7 +24,11 @@ const (
 )
 
 // A Speaker announces changes.
-type Speaker struct{ Client *fetch.Client }
+type Speaker struct {
+	Client *fetch.Client
+	// Trust is as in [fetch.Request].
+	Trust string
+}
 
 // An answer is a successful HTTP reply.
 type answer struct {
@@ -36,7 +40,7 @@ func (a answer) String() string { return fmt.Sprint(a.status, " ", http.StatusTe
 
 func (s Speaker) post(ctx context.Context, endpoint, contentType string, body []byte) (answer, error) {
 	resp, err := s.Client.Do(ctx, fetch.Request{
-		URL: endpoint, Method: http.MethodPost, Body: body, ContentType: contentType, Accept: "*/*", MaxBytes: maxAnswer,
+		URL: endpoint, Method: http.MethodPost, Body: body, ContentType: contentType, Accept: "*/*", MaxBytes: maxAnswer, Trust: s.Trust,
 	})
 	if err != nil {
 		return answer{}, err
@@ -55,19 +59,23 @@ func (s Speaker) Call(ctx context.Context, endpoint, method string, params ...st
 	for _, param := range params {
 		call.Params = append(call.Params, xmlrpc.String(param))
 	}
+	return s.send(ctx, endpoint, call)
+}
+
+func (s Speaker) send(ctx context.Context, endpoint string, call xmlrpc.Call) (xmlrpc.Value, error) {
 	reply, err := s.post(ctx, endpoint, xmlrpc.MediaType, call.Encode())
 	if err != nil {
 		return xmlrpc.Value{}, err
 	}
 	result, err := xmlrpc.ReadResponse(reply.body)
 	if fault, ok := errors.AsType[*xmlrpc.Fault](err); ok {
-		fault.Message = quotable(fault.Message)
+		fault.Message = Quotable(fault.Message)
 	}
 	return result, err
 }
 
-// quotable returns a service's words as one short line that is safe on a terminal.
-func quotable(words string) string {
+// Quotable returns a service's words as one short line that is safe on a terminal.
+func Quotable(words string) string {
 	line := strings.Join(strings.FieldsFunc(words, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 	return fmt.Sprintf("%.200s", line)
 }

@@ -29,7 +29,7 @@ func (s Speaker) Ping(ctx context.Context, endpoint string, site Weblog) (string
 
 func (s Speaker) ping(ctx context.Context, endpoint, method string, params ...string) (string, error) {
 	result, err := s.Call(ctx, endpoint, method, params...)
-	message := quotable(result.Member("message").Text)
+	message := Quotable(result.Member("message").Text)
 	if err == nil && result.Member("flerror").IsTrue() {
 		err = fmt.Errorf("%w: %s", errRefused, message)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/internal/page"
 	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 // secrets are the parts of a source's hidden address. The zero value has none.
@@ -28,29 +29,20 @@ func secretsOf(address, origin string) secrets {
 		return secrets{}
 	}
 	s := secrets{addresses: slices.Compact([]string{address, strings.ReplaceAll(address, "&", "&amp;")}), origin: origin}
-	const shortestValue = 8
-	for pair := range strings.SplitSeq(u.RawQuery, "&") {
-		if _, value, _ := strings.Cut(pair, "="); len(value) >= shortestValue {
-			s.tokens = append(s.tokens, token{"=" + value, "="})
-		}
+	values, words := uri.Keys(u)
+	for _, value := range values {
+		s.tokens = append(s.tokens, token{"=" + value, "="})
 	}
 	if origin == "" { // a file's name is no key
 		return s
 	}
-	for part := range strings.FieldsFuncSeq(u.RequestURI(), func(r rune) bool { return strings.ContainsRune("/?&=.", r) }) {
-		if slices.ContainsFunc(strings.FieldsFunc(part, func(r rune) bool { return !isWordRune(r) }), looksRandom) {
-			s.tokens = append(s.tokens, token{text: part})
-		}
+	for _, word := range words {
+		s.tokens = append(s.tokens, token{text: word})
 	}
 	return s
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func looksRandom(word string) bool {
-	const shortest = 12 // as the last group of a UUID is
-	return len(word) >= shortest && strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter)
-}
 
 // scrub removes the secrets from something that their source says.
 func (s *secrets) scrub(text string) string {

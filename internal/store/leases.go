@@ -13,8 +13,9 @@ type Lease struct {
 	Source
 	Validators
 	// Memo is what the last [Outcome] kept.
-	Memo  string
-	token int64
+	Memo    string
+	Pushing Pushing
+	token   int64
 }
 
 // Validators tell whether a document has changed since it was stored.
@@ -131,6 +132,9 @@ func (tx *tx) lease(claim Claim, ids []int64) ([]*Lease, error) {
 		if err != nil {
 			return nil, err
 		}
+	}
+	if err := tx.loadPushing(leases); err != nil {
+		return nil, err
 	}
 	return leases, tx.insertAll(intoLeases, "",
 		pluck(leases, func(l *Lease) row { return row{l.ID, l.Host(), claim.Node, l.token, tx.now.Add(claim.Term)} }))

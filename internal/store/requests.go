@@ -21,11 +21,16 @@ func (s *Store) Request(ctx context.Context, sources []int64) error {
 		if err := tx.lockSources(sources); err != nil {
 			return err
 		}
-		if err := tx.exec("UPDATE leases SET asked_at = $2 WHERE source_id = ANY($1)", sources, tx.now); err != nil {
-			return err
-		}
-		return tx.request(sources)
+		return tx.ask(sources)
 	})
+}
+
+// ask is [Store.Request] for sources that are locked.
+func (tx *tx) ask(sources []int64) error {
+	if err := tx.exec("UPDATE leases SET asked_at = $2 WHERE source_id = ANY($1)", sources, tx.now); err != nil {
+		return err
+	}
+	return tx.request(sources)
 }
 
 // endLeases ends those of the updates' leases that are done. A source that was
@@ -75,10 +80,12 @@ func (tx *tx) request(sources []int64) error {
 	return tx.exec("UPDATE sources SET due_at = (SELECT min(due_at) FROM sources) - 1 WHERE id = $1 AND due_at <= $2", sources[0], tx.now)
 }
 
+// otherNodes is how often to look for their work.
+const otherNodes = 200 * time.Millisecond
+
 // Await returns when a source's pending fetch has been stored, or at once if
 // none is under way or due.
 func (s *Store) Await(ctx context.Context, source int64) error {
-	const otherNodes = 200 * time.Millisecond // how often to look for their work
 	began := s.Now()
 	for {
 		saved := s.saved.next()

@@ -52,6 +52,8 @@ type Description struct {
 	Profile
 	About feed.Head
 	Icon  IconSite
+	// Relays are the hubs and the cloud that it names, best first.
+	Relays []Relay
 }
 
 // Save writes the updates of different sources in one commit: entries, their
@@ -215,6 +217,9 @@ func (tx *tx) saveOutcomes(updates []*Update) error {
 				return err
 			}
 		}
+	}
+	if err := tx.saveRelays(updates); err != nil {
+		return err
 	}
 	return tx.endLeases(updates)
 }

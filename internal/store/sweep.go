@@ -99,12 +99,13 @@ func (s *Store) Sweep(ctx context.Context) error {
 }
 
 // deleteSources deletes those of the sources that nothing needs. Retry-After is
-// remembered until it has passed.
+// remembered until it has passed, and a hub until it has been left.
 func (tx *tx) deleteSources(sources []int64) error {
 	if err := tx.lockSources(sources); err != nil {
 		return err
 	}
 	return tx.exec(`DELETE FROM sources AS o WHERE id = ANY($1) AND not_before <= $2 AND `+isUnsubscribed+`
+		AND NOT EXISTS (SELECT 1 FROM pushes WHERE source_id = o.id AND (ends_at > $2 OR asked <> '' AND due_at > $2))
 		AND NOT EXISTS (SELECT 1 FROM entries WHERE source_id = o.id) AND NOT EXISTS (SELECT 1 FROM leases WHERE source_id = o.id)`, sources, tx.now)
 }
 

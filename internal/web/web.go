@@ -9,6 +9,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/web/greader"
 	"github.com/sheaf-feeds/sheaf/internal/web/miniflux"
 	"github.com/sheaf-feeds/sheaf/internal/web/portal"
+	"github.com/sheaf-feeds/sheaf/internal/web/push"
 	"github.com/sheaf-feeds/sheaf/internal/web/reader"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
@@ -28,6 +29,9 @@ func New(s *site.Site) http.Handler {
 	public := portal.New(s)
 	mux.Handle(portal.Prefix, public)
 	mux.Handle(portal.SharedPrefix, public)
+	if s.Listener != nil {
+		push.Mount(mux, s)
+	}
 	mux.Handle("/", sameOrigin(reader.New(s)))
 	return underSubPath(s, withOneSlash(compressed(guarded(s, meter, mux))))
 }

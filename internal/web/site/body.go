@@ -18,13 +18,14 @@ type limitedBody struct {
 }
 
 // LimitBody holds a request's body to the size of a form.
-func LimitBody(w http.ResponseWriter, r *http.Request) { limit(w, r, maxBody) }
+func LimitBody(w http.ResponseWriter, r *http.Request) { Limit(w, r, maxBody) }
 
 // AllowUpload raises that limit to the size of a file. Call it once the sender
 // is authenticated, and before reading.
-func AllowUpload(w http.ResponseWriter, r *http.Request) { limit(w, r, maxUpload) }
+func AllowUpload(w http.ResponseWriter, r *http.Request) { Limit(w, r, maxUpload) }
 
-func limit(w http.ResponseWriter, r *http.Request, n int64) {
+// Limit sets another limit, before reading.
+func Limit(w http.ResponseWriter, r *http.Request, n int64) {
 	whole := r.Body
 	if limited, ok := whole.(limitedBody); ok {
 		whole = limited.whole

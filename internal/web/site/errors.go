@@ -17,7 +17,11 @@ const statusAbandoned = 499
 // error that is the server's own is logged, and its text withheld.
 func (s *Site) Explain(r *http.Request, err error) (status int, message string) {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than %d MB", tooLarge.Limit>>20)
+		size, unit := tooLarge.Limit>>20, "MB"
+		if size == 0 {
+			size, unit = tooLarge.Limit>>10, "KB"
+		}
+		return http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than %d %s", size, unit)
 	}
 	switch kind, _ := errors.AsType[fault.Kind](err); {
 	case errors.Is(r.Context().Err(), context.Canceled):

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
+	"github.com/sheaf-feeds/sheaf/internal/push"
 )
 
 // A Site is one server as its visitors see it.
@@ -20,6 +21,8 @@ type Site struct {
 	Log *slog.Logger
 	// Harvester, if set, is the one whose work the metrics report.
 	Harvester *harvest.Harvester
+	// Listener, if set, takes pings and what relays send.
+	Listener *push.Listener
 	// Public, if set, is the address at which others reach the server.
 	Public *url.URL
 	// Proxies may say for whom they ask. Loopback always may.

@@ -1,0 +1,78 @@
+package push
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
+)
+
+const (
+	// maxWaiting is how many pings may wait to be matched.
+	maxWaiting = 1000
+	// MaxAddress is the most bytes in an address that a ping names.
+	MaxAddress = 2048
+)
+
+// A ping says that the documents or the sites at some addresses have changed.
+type ping struct {
+	addresses []string
+	// host, if set, is an address whose whole host the sender has proved to be its own.
+	host string
+}
+
+// Ping has the sources fetched whose address, or whose site's, is among the
+// given ones. Empty ones are passed over. It returns before it looks for them,
+// so that not even its speed tells whether there are any.
+func (l *Listener) Ping(addresses ...string) error {
+	var p ping
+	for _, address := range addresses {
+		if address == "" {
+			continue
+		}
+		address = fetch.Complete(address)
+		if _, err := fetch.ParseURL(address); err == nil && len(address) <= MaxAddress && !slices.Contains(p.addresses, address) {
+			p.addresses = append(p.addresses, address)
+		}
+	}
+	if len(p.addresses) == 0 {
+		return fault.Invalid.Errorf("a ping needs the web address of a site or a feed, of at most %d bytes", MaxAddress)
+	}
+	return l.queue(p)
+}
+
+func (l *Listener) queue(p ping) error {
+	select {
+	case l.pings <- p:
+		return nil
+	default:
+		return fault.Throttled.Errorf("too many pings are waiting; try again in a minute")
+	}
+}
+
+// notePings matches a ping, and those that wait behind it, to sources.
+func (l *Listener) notePings(ctx context.Context, first ping) {
+	pings := []ping{first}
+	for range len(l.pings) {
+		pings = append(pings, <-l.pings)
+	}
+	var addresses, hosts []string
+	for _, p := range pings {
+		addresses, hosts = append(addresses, p.addresses...), append(hosts, p.host)
+	}
+	var sources []int64
+	match := func(find func(context.Context, string) ([]int64, error), all []string) {
+		slices.Sort(all)
+		for _, address := range slices.Compact(all) {
+			found, err := find(ctx, address)
+			if l.report(ctx, "matching pings", err); err != nil {
+				return
+			}
+			sources = append(sources, found...)
+		}
+	}
+	match(l.store.SourcesAt, addresses)
+	match(l.store.SourcesBeside, hosts)
+	l.report(ctx, "noting pings", l.store.NotePings(ctx, sources))
+}
