@@ -24,7 +24,7 @@ type App struct {
 
 // New returns an App. Its client must be the harvester's, so that manners hold across both.
 func New(s *store.Store, client *fetch.Client) *App {
-	return &App{Portals: portal.NewDirectory(s, client), store: s, client: client, passwords: newPasswords(s.Now)}
+	return &App{Portals: portal.NewDirectory(s, client), store: s, client: client, passwords: newPasswords(s)}
 }
 
 // Now returns the time by the store's clock.

@@ -1,14 +1,15 @@
 package app
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"errors"
 	"runtime"
 	"sync"
-	"time"
 	"unicode/utf8"
 
 	"golang.org/x/crypto/bcrypt"
@@ -36,6 +37,9 @@ func mac(key, message string) []byte {
 	return h.Sum(nil)
 }
 
+// signature returns a text's HMAC-SHA256 in hexadecimal.
+func signature(key, text string) string { return hex.EncodeToString(mac(key, text)) }
+
 func hashPassword(password string) (string, error) {
 	if n := utf8.RuneCountInString(password); n < minPassword || n > maxPassword {
 		return "", fault.Invalid.Errorf("a password must have from %d to %d characters", minPassword, maxPassword)
@@ -49,22 +53,22 @@ var errWrongPassword = errors.New("wrong password")
 // passwords checks passwords: slowly the first time, and then at once, since
 // basic authentication sends one with every request.
 type passwords struct {
-	throttle *throttle
+	store    *store.Store
 	secret   string   // keys the proofs, and never leaves the process
 	proofs   sync.Map // by account id, of the last password that matched its hash
 	checking singleflight.Group
 	hashers  chan struct{} // keeps a flood of guesses from taking every core
 }
 
-func newPasswords(now func() time.Time) *passwords {
-	return &passwords{throttle: newThrottle(now), secret: rand.Text(), hashers: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1))}
+func newPasswords(s *store.Store) *passwords {
+	return &passwords{store: s, secret: rand.Text(), hashers: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1))}
 }
 
 // check returns errWrongPassword unless the password is the account's. For a
 // name that does not exist, pass an account that has only that name.
-func (p *passwords) check(account store.Account, password string, client Client) error {
-	guess := guess{account.Name, client.Address}
-	if err := p.throttle.admit(guess, 0); err != nil {
+func (p *passwords) check(ctx context.Context, account store.Account, password string, client Client) error {
+	guess := allowances(account.Name, client.Address)
+	if err := orThrottled(p.store.Allows(ctx, guess)); err != nil {
 		return err
 	}
 	proof := string(mac(p.secret, account.Name+"\x00"+account.PasswordHash+"\x00"+password))
@@ -73,16 +77,16 @@ func (p *passwords) check(account store.Account, password string, client Client)
 	}
 	// A client's first requests come together, and count as one guess.
 	_, err, _ := p.checking.Do(proof, func() (any, error) {
+		ctx := context.WithoutCancel(ctx) // others wait on it
 		// It is charged before the slow part, or many could be made meanwhile.
-		if err := p.throttle.admit(guess, 1); err != nil {
+		if err := orThrottled(p.store.Charge(ctx, guess)); err != nil {
 			return nil, err
 		}
 		if !p.matches(account.PasswordHash, password) {
 			return nil, errWrongPassword
 		}
-		p.throttle.refund(guess)
 		p.proofs.Store(account.ID, proof)
-		return nil, nil
+		return nil, p.store.Refund(ctx, guess)
 	})
 	return err
 }

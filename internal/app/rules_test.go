@@ -19,9 +19,7 @@ import (
 
 func TestAWebhookIsSignedAndTriedUntilItAnswers(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, config store.Config) {
-		ctx, clock := t.Context(), storetest.NewClock()
-		config.Now = clock.Now
-		server := webtest.Start(t, config)
+		ctx, server := t.Context(), webtest.Start(t, config)
 		u := server.Account(t, "desk")
 
 		type call struct {
@@ -29,13 +27,13 @@ func TestAWebhookIsSignedAndTriedUntilItAnswers(t *testing.T) {
 			body   string
 		}
 		var up atomic.Bool
-		calls := make(chan call, 10)
+		calls := make(chan call, 20)
 		hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if body, _ := io.ReadAll(r.Body); up.Load() {
-				calls <- call{r.Header, string(body)}
-			} else {
+			body, _ := io.ReadAll(r.Body)
+			if !up.Load() {
 				w.WriteHeader(http.StatusInternalServerError)
 			}
+			calls <- call{r.Header, string(body)}
 		}))
 		defer hook.Close()
 		rule, err := u.AddRule(ctx, store.Rule{Query: "floods", Action: store.WebhookAction, Argument: hook.URL}, false)
@@ -45,24 +43,22 @@ func TestAWebhookIsSignedAndTriedUntilItAnswers(t *testing.T) {
 		const source = "https://news.example.org/feed"
 		storetest.Subscribe(t, u.Library, source, "")
 		storetest.Publish(t, server.Store, source, store.Content{Title: "Flood warning"}, store.Content{Title: "Sunny spells"})
-		round := func(want int, failure string) {
-			t.Helper()
-			made, err := server.App.CallDueWebhooks(ctx)
+		failure := func() string {
 			rules, _ := u.Rules(ctx)
-			if got := rules[0].Failure; err != nil || made != want || !strings.Contains(got, failure) || (got == "") != (failure == "") {
-				t.Fatalf("made %d calls with the failure %q, %v; want %d and %q", made, got, err, want, failure)
-			}
+			return rules[0].Failure
 		}
 
-		round(1, "500")
-		round(0, "500")
+		stop := server.Work(t, 200*time.Millisecond)
+		webtest.Eventually(t, "the rule shows the failure", func() bool { return strings.Contains(failure(), "500") })
+		stop()
 		up.Store(true)
-		clock.Advance(time.Minute)
-		round(1, "")
-		clock.Advance(24 * time.Hour)
-		round(0, "")
+		server.Work(t, 200*time.Millisecond)
+		webtest.Eventually(t, "the failure is cleared after a restart", func() bool { return failure() == "" })
 
-		got, mac := <-calls, hmac.New(sha256.New, []byte(rule.Secret))
+		first, got, mac := <-calls, <-calls, hmac.New(sha256.New, []byte(rule.Secret))
+		if number := first.header.Get("X-Sheaf-Delivery"); number == "" || number != got.header.Get("X-Sheaf-Delivery") {
+			t.Errorf("two tries were %v and %v", first.header, got.header)
+		}
 		fmt.Fprint(mac, got.header.Get("X-Sheaf-Timestamp"), ".", got.body)
 		if got.header.Get("X-Sheaf-Signature") != fmt.Sprintf("sha256=%x", mac.Sum(nil)) || !strings.Contains(got.body, `"title":"Flood warning"`) {
 			t.Errorf("the call was %+v", got)

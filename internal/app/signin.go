@@ -33,7 +33,7 @@ func (a *App) WithPassword(ctx context.Context, name, password string, client Cl
 	} else if err != nil {
 		return nil, err
 	}
-	switch err := a.passwords.check(account, password, client); {
+	switch err := a.passwords.check(ctx, account, password, client); {
 	case errors.Is(err, errWrongPassword):
 		return nil, wrong
 	case err != nil:
@@ -87,7 +87,7 @@ func (a *App) WithKey(ctx context.Context, typedName, key string) (*User, error)
 // Current is not asked for while there is none.
 func (u *User) ChangePassword(ctx context.Context, current, password string) error {
 	if u.PasswordHash != "" {
-		switch err := u.app.passwords.check(u.Account, current, Client{Address: netip.IPv4Unspecified()}); {
+		switch err := u.app.passwords.check(ctx, u.Account, current, Client{Address: netip.IPv4Unspecified()}); {
 		case errors.Is(err, errWrongPassword):
 			return fault.Invalid.Errorf("the current password is wrong")
 		case err != nil:

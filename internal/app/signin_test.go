@@ -148,3 +148,17 @@ func TestSessionsAndLinks(t *testing.T) {
 		d.want("an ended session", d.show(busy), fault.Unauthorized)
 	})
 }
+
+func TestNodesShareTheThrottle(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, config store.Config) {
+		nodes := []door{newDoor(t, config, "the right one"), newDoor(t, config, "the right one")}
+		d := nodes[0]
+		d.want("the owner", d.knock("desk", "the right one", "192.0.2.1"), nil)
+		for i := range 10 {
+			d.want("a guess", nodes[i%2].knock("desk", "a wrong one", "192.0.2.1"), fault.Unauthorized)
+		}
+		d.want("an eleventh", nodes[1].knock("desk", "a wrong one", "192.0.2.1"), fault.Throttled)
+		d.want("a password that the node remembers", d.knock("desk", "the right one", "192.0.2.1"), fault.Throttled)
+	})
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
+	"github.com/sheaf-feeds/sheaf/internal/queue"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/web"
 )
@@ -110,7 +111,7 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 	defer background.Wait()
 	defer stop()
 	background.Go(func() { harvester.Run(ctx) })
-	background.Go(func() { a.CallWebhooks(ctx, log) })
+	background.Go(func() { db.Work(ctx, queue.Config{Workers: []queue.Worker{a.Webhooks()}, Log: log}) })
 
 	if err := c.welcome(ctx, con, log, listener, operator); err != nil {
 		return err

@@ -118,6 +118,10 @@ type Request struct {
 	Trust string
 	// StayOnSite makes a redirect to another site fail with [ErrOffSite].
 	StayOnSite bool
+	// NoRedirects makes any redirect a *[StatusError].
+	NoRedirects bool
+	// Patience, if set, is how long to wait for a turn at the host before failing with [ErrBusy].
+	Patience time.Duration
 	// Timeout and MaxBytes replace the client's.
 	Timeout  time.Duration
 	MaxBytes int64
@@ -172,7 +176,7 @@ func (c *Client) follow(ctx context.Context, req Request, exchange exchanger) (*
 			resp.MovedTo = movedTo
 			return resp, nil
 		}
-		if !redirects(req.Method, resp) {
+		if req.NoRedirects || !redirects(req.Method, resp) {
 			err := c.refusal(resp) // first, so that no waiting request slips in before a pause
 			resp.discard()
 			return nil, err
@@ -234,7 +238,7 @@ func (c *Client) exchange(ctx context.Context, req *Request, at *url.URL) (*Resp
 	if c.opts.Unguarded || trusts(req.Trust, at) {
 		transport = c.trusted
 	}
-	release, err := c.hosts.acquire(ctx, Host(at), c.opts.Now)
+	release, err := c.hosts.acquire(ctx, Host(at), req.Patience, c.opts.Now)
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ var (
 	ErrOffline      = errors.New("out of reach while the server runs with --offline")
 	ErrTimeout      = errors.New("timed out")
 	ErrTooLarge     = errors.New("the answer is too large")
+	ErrBusy         = errors.New("the host is busy with other requests of ours")
 	ErrOffSite      = errors.New("the address redirects to another site")
 	ErrRedirectLoop = errors.New("the address redirects in a loop, or more than 10 times")
 )

@@ -23,13 +23,18 @@ type host struct {
 }
 
 // acquire waits for a turn at a host. It fails if the host has asked for a pause.
-func (hs *hosts) acquire(ctx context.Context, name string, now func() time.Time) (release func(), err error) {
+func (hs *hosts) acquire(ctx context.Context, name string, patience time.Duration, now func() time.Time) (release func(), err error) {
+	if patience > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, patience, ErrBusy)
+		defer cancel()
+	}
 	h := hs.join(name)
 	select {
 	case h.turns <- struct{}{}:
 	case <-ctx.Done():
 		hs.leave(name, h)
-		return nil, ctx.Err()
+		return nil, context.Cause(ctx)
 	}
 	release = func() {
 		<-h.turns

@@ -77,6 +77,9 @@ func (p *Portal) admit(ctx context.Context, subscriptions []store.Subscription, 
 	return nil
 }
 
+// Folder returns the id of the folder that is published.
+func (p *Portal) Folder() int64 { return p.folder }
+
 // Member returns the member with the id.
 func (p *Portal) Member(id int64) (*Member, error) {
 	if m := p.byID[id]; m != nil {

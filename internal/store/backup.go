@@ -81,6 +81,9 @@ func (s *Store) backUpInto(ctx context.Context, path string) (err error) {
 	if err := copyStore(tables, conn{ctx, moment, s.dialect}, to); err != nil {
 		return err
 	}
+	if err := s.park(moment, to); err != nil {
+		return fmt.Errorf("copying jobs: %w", err)
+	}
 	return filling.Commit()
 }
 

@@ -64,8 +64,8 @@ func (db plainDB) rows(query string) (all []string) {
 // tables returns those that a backup must carry: all but the ones named here.
 func (db plainDB) tables() []string {
 	return slices.DeleteFunc(db.rows(db.listTables), func(name string) bool {
-		return strings.HasPrefix(name, "search_terms") ||
-			slices.Contains([]string{"goose_db_version", "leases", "search_state", "search_entries", "search_words", "search_sequels"}, name)
+		return strings.HasPrefix(name, "search_terms") || strings.HasPrefix(name, "river_") ||
+			slices.Contains([]string{"goose_db_version", "leases", "allowances", "search_state", "search_entries", "search_words", "search_sequels"}, name)
 	})
 }
 

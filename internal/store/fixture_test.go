@@ -82,8 +82,7 @@ func TestEveryFormatsFixtureOpensWhole(t *testing.T) {
 		succeed(t, err)
 		for _, path := range paths {
 			old := loadFixture(t, path)
-			db := openPlain(t, old)
-			before := db.dump()
+			before, db := openPlain(t, old).dump(), openPlain(t, old) // a connection's plans do not outlive a migration
 			w := &world{T: t, clock: storetest.NewClock()}
 			old.Now = w.clock.Now
 			w.Store = storetest.Open(t, old)

@@ -115,6 +115,9 @@ func (l *Library) DissolveFolder(ctx context.Context, id int64) error {
 		if err != nil {
 			return err
 		}
+		if err := tx.revisePortals(l.account); err != nil {
+			return err
+		}
 		return tx.exec("DELETE FROM folders WHERE id = $1", id)
 	})
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/pressly/goose/v3"
+
+	"github.com/sheaf-feeds/sheaf/internal/queue"
 )
 
 // A migration is NNNN_name.sql, or a pair NNNN_name.sqlite3.sql and
@@ -40,6 +42,25 @@ func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect) error {
 	if found > known {
 		return fmt.Errorf("the database has format %d and this Sheaf knows only up to %d: use a newer Sheaf", found, known)
 	}
+	if found == known {
+		return nil
+	}
+	if err := migrateQueue(ctx, db, dialect); err != nil {
+		return err
+	}
 	_, err = provider.Up(ctx)
 	return err
+}
+
+// migrateQueue runs only as the format rises, so a River with new migrations
+// needs one here too. That also keeps an older Sheaf away from its tables.
+func migrateQueue(ctx context.Context, db *sql.DB, dialect goose.Dialect) error {
+	q, err := queue.Postgres(db)
+	if dialect == goose.DialectSQLite3 {
+		q, err = queue.SQLite(db, db)
+	}
+	if err != nil {
+		return err
+	}
+	return q.Migrate(ctx)
 }

@@ -116,6 +116,9 @@ func (l *Library) EditPortal(ctx context.Context, folder int64, edit func(*Porta
 		if err := p.check(); err != nil {
 			return err
 		}
+		if err := tx.revisePortals(l.account); err != nil {
+			return err
+		}
 		return tx.exec(`INSERT INTO portals (folder_id, name, created_at, settings) VALUES ($1, nullif($2, ''), $3, $4)
 			ON CONFLICT (folder_id) DO UPDATE SET name = excluded.name, settings = excluded.settings`,
 			folder, p.Name, tx.now, asJSON(&p.PortalSettings))

@@ -154,13 +154,10 @@ func TestRulesActOnArrival(t *testing.T) {
 			t.Errorf("the other account has %d unread, want 3", n)
 		}
 
-		calls, err := d.store.LeaseWebhookCalls(ctx, 10, time.Minute)
-		d.ok(err)
-		if len(calls) != 1 || calls[0].ItemID != d.ids(store.Filter{})["Bridge closed"] || calls[0].Rule.Secret == "" {
-			t.Errorf("calls are %+v", calls)
-		}
-		if again, _ := d.store.LeaseWebhookCalls(ctx, 10, time.Minute); len(again) != 0 {
-			t.Error("a call was leased twice")
+		for call := range calls(t, d.store, 1, nil) {
+			if rule, _, err := d.store.Rule(ctx, call.RuleID); err != nil || call.ItemID != d.ids(store.Filter{})["Bridge closed"] || rule.Secret == "" {
+				t.Errorf("the call is %+v, of %+v, %v", call, rule, err)
+			}
 		}
 
 		if err := d.other.DeleteRule(ctx, rules[0].ID); !errors.Is(err, fault.NotFound) {

@@ -14,6 +14,9 @@ func (tx *tx) revise(subscriptions ...int64) { tx.revised = append(tx.revised, s
 
 // reviseRemoval notes that a locked account is losing subscriptions.
 func (tx *tx) reviseRemoval(account int64) error {
+	if err := tx.revisePortals(account); err != nil {
+		return err
+	}
 	return tx.exec("UPDATE accounts SET revision = revision + 1, unsubscribed = revision + 1 WHERE id = $1", account)
 }
 
@@ -22,6 +25,9 @@ func (tx *tx) saveRevisions() error {
 		return nil
 	}
 	revised := distinct(tx.revised)
+	if err := tx.reviseTopics("SELECT folder_id FROM subscriptions WHERE id = ANY($1)", revised); err != nil {
+		return err
+	}
 	err := tx.exec("UPDATE accounts SET revision = revision + 1 WHERE id IN (SELECT account_id FROM counts WHERE subscription_id = ANY($1))", revised)
 	if err != nil {
 		return err

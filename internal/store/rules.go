@@ -202,7 +202,7 @@ func (tx *tx) act(r Rule, items []int64) (err error) {
 	case TagAction:
 		err = tx.tag(r.account, items, r.Argument)
 	case WebhookAction:
-		err = tx.insertAll("webhook_calls (rule_id, item_id, due_at)", "", pluck(items, func(item int64) row { return row{r.ID, item, tx.now} }))
+		err = tx.callWebhook(r, items)
 	}
 	return err
 }

@@ -20,6 +20,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/sheaf-feeds/sheaf/internal/queue"
 	"github.com/sheaf-feeds/sheaf/internal/search"
 )
 
@@ -42,6 +43,7 @@ type Config struct {
 type Store struct {
 	dialect
 	reads *sql.DB
+	queue *queue.Queue
 	now   func() time.Time
 	zip   *zstd.Encoder
 	unzip *zstd.Decoder
@@ -69,6 +71,8 @@ type dialect interface {
 	nextIDs(c conn, table string, n int) ([]int64, error)
 	// takeTurn waits until no other transaction holds the turn, and holds it until the commit.
 	takeTurn(c conn, turn turn) error
+	// openQueue returns the database's jobs.
+	openQueue(ctx context.Context, reads *sql.DB) (*queue.Queue, error)
 	// explain gives a driver's error its [fault.Kind], if it has one.
 	explain(err error) error
 	close() error
@@ -81,6 +85,7 @@ const (
 	turnMigrate turn = 0x5eaf0000 + iota
 	turnLease
 	turnIndex
+	turnAllowances
 )
 
 // Open opens a store, creating or upgrading it as needed. One that a newer
@@ -101,6 +106,9 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if s.queue, err = s.openQueue(ctx, s.reads); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	if err := s.openIndex(ctx, config.Language); err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -140,6 +148,8 @@ type tx struct {
 	revised []int64
 	// The sources whose subscriptions' summaries may be out of date.
 	redescribed []int64
+	// The jobs that it has added.
+	queued []queue.Job
 	// committed, if set, is called after the commit.
 	committed func()
 }
@@ -161,6 +171,9 @@ func (s *Store) write(ctx context.Context, fn func(tx *tx) error) error {
 	})
 	if err == nil && t.committed != nil {
 		t.committed()
+	}
+	if err == nil {
+		s.queue.Wake(t.queued)
 	}
 	if t.requested {
 		select {

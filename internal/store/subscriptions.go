@@ -246,6 +246,9 @@ func (l *Library) UpdateSubscription(ctx context.Context, id int64, edit func(*P
 			return err
 		}
 		tx.redescribe(old.Source.ID)
+		if err := tx.revisePortals(l.account); err != nil {
+			return err
+		}
 		// Only these cases lock a source after its account. They are rare enough
 		// to leave a deadlock to PostgreSQL, which undoes one side to be run again.
 		source := []int64{old.Source.ID}

@@ -16,9 +16,11 @@ type table struct {
 }
 
 // isCarried is false of the tables that a copy does without: the search index,
-// which is rebuilt, the leases of running nodes, and the databases' own.
+// which is rebuilt, River's, whose jobs are parked instead, what only running
+// nodes need, and the databases' own.
 func isCarried(name string) bool {
-	return !strings.HasPrefix(name, "search_") && !strings.HasPrefix(name, "sqlite_") && name != "leases" && name != "goose_db_version"
+	family, _, _ := strings.Cut(name, "_")
+	return !slices.Contains([]string{"search", "river", "leases", "allowances", "sqlite", "goose"}, family)
 }
 
 // tablesOf reads the carried tables from an SQLite database's own schema, so

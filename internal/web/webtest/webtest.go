@@ -8,10 +8,12 @@ import (
 	"net/netip"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
+	"github.com/sheaf-feeds/sheaf/internal/queue"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
 	"github.com/sheaf-feeds/sheaf/internal/web"
@@ -31,6 +33,7 @@ type Server struct {
 	Store *store.Store
 	App   *app.App
 
+	site      *site.Site
 	harvester *harvest.Harvester
 }
 
@@ -48,7 +51,7 @@ func Start(tb testing.TB, config store.Config, options ...func(*site.Site)) *Ser
 	}
 	server := httptest.NewServer(web.New(served))
 	tb.Cleanup(server.Close)
-	s.URL = server.URL
+	s.URL, s.site = server.URL, served
 	return s
 }
 
@@ -63,12 +66,23 @@ func (s *Server) Account(tb testing.TB, name string) *app.User {
 }
 
 // Harvest starts fetching what is subscribed to.
-func (s *Server) Harvest(tb testing.TB) {
-	ctx, stop := context.WithCancel(tb.Context())
+func (s *Server) Harvest(tb testing.TB) { background(tb, s.harvester.Run) }
+
+// Work starts doing jobs, with retries that begin after firstRetry.
+func (s *Server) Work(tb testing.TB, firstRetry time.Duration) (stop func()) {
+	config := queue.Config{Workers: []queue.Worker{s.App.Webhooks()}, Log: s.site.Log, FirstRetry: firstRetry}
+	return background(tb, func(ctx context.Context) { s.Store.Work(ctx, config) })
+}
+
+// background runs work until it is stopped or the test ends.
+func background(tb testing.TB, work func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(tb.Context())
 	var running sync.WaitGroup
-	running.Go(func() { s.harvester.Run(ctx) })
-	tb.Cleanup(func() {
-		stop()
+	running.Go(func() { work(ctx) })
+	stop = func() {
+		cancel()
 		running.Wait()
-	})
+	}
+	tb.Cleanup(stop)
+	return stop
 }
