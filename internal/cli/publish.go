@@ -90,6 +90,9 @@ func (c *publishCmd) Run(ctx context.Context, con *console) error {
 	}
 	job := config.Job
 	job.DryRun, job.Force = c.DryRun, c.Force
+	if folder, err := os.UserCacheDir(); err == nil {
+		job.CacheFolder = filepath.Join(folder, "sheaf", "publish")
+	}
 	job.Hubs, job.Cloud, job.IndexNowKey = c.Services.Hub, c.Services.Cloud, c.Services.IndexNowKey
 
 	watch := newPublishWatch(con, c.Verbose)

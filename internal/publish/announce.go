@@ -10,6 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/sheaf-feeds/sheaf/internal/atomicfile"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/notify"
 	"github.com/sheaf-feeds/sheaf/internal/publish/state"
@@ -97,11 +98,7 @@ func (a Announcer) CatchUp(ctx context.Context, s *state.State, stateFile string
 	if a.DryRun || maps.Equal(before, s.Due) {
 		return nil
 	}
-	file, err := stage(stateFile, s.Encode())
-	if err != nil {
-		return err
-	}
-	return file.Commit()
+	return atomicfile.Write(stateFile, s.Write)
 }
 
 func newsFrom(s *state.State, due state.Change) (News, []state.Change) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
@@ -105,32 +106,45 @@ func (o *output) feed(s *site, kind feedKind, shelves [][]item, number int) erro
 	if len(s.episodes) > 0 {
 		head.ITunes = s.show()
 	}
-	entries := make([]*feed.Entry, len(shelves[number]))
-	for i, it := range shelves[number] {
-		entries[i] = s.feedEntry(it, kind)
-		head.Updated = latest(head.Updated, latest(entries[i].Updated, entries[i].Published))
+	shelf, name := shelves[number], kind.name(number)
+	for _, it := range shelf {
+		published, updated := s.dates(it, kind)
+		head.Updated = latest(head.Updated, latest(published, updated))
 	}
 	head.Updated = cmp.Or(head.Updated, s.since)
-	data, err := render(kind.format, head, entries, same)
-	if err == nil {
-		_, err = o.add(document{name: kind.name(number), data: data, points: number == 0})
+	d := document{
+		name: name, recipe: s.recipe(name, head, shelf),
+		write: render(kind.format, head, shelf, func(it item) *feed.Entry { return s.feedEntry(it, kind) }),
 	}
+	if number == 0 {
+		d.stage = pointers
+	}
+	_, err := o.add(d)
 	return err
 }
 
 func (s *site) feedEntry(it item, kind feedKind) *feed.Entry {
 	e := it.entry()
-	if it.Content.Kind == survey.Audio {
-		e.Published = cmp.Or(e.Published, s.since) // apps pass over an episode without a date
-		e.Enclosures = []feed.Enclosure{it.Content.Enclosure}
-		if it.Content.Track > 0 {
-			e.ITunes = &feed.ITunes{Episode: it.Content.Track}
+	e.Published, e.Updated = s.dates(it, kind)
+	if c := it.Content; c.Kind == survey.Audio {
+		e.Enclosures = []feed.Enclosure{{URL: it.URL, Type: c.MediaType, Length: c.Size}}
+		if c.Track > 0 {
+			e.ITunes = &feed.ITunes{Episode: c.Track}
 		}
 	}
-	if kind.format == feed.Atom10 { // which requires a date
-		e.Updated = cmp.Or(latest(e.Updated, e.Published), s.since)
-	}
 	return e
+}
+
+// dates returns a page's dates in one kind of feed.
+func (s *site) dates(it item, kind feedKind) (published, updated time.Time) {
+	published, updated = it.published(), it.history.Modified
+	if it.Content.Kind == survey.Audio {
+		published = cmp.Or(published, s.since) // apps pass over an episode without a date
+	}
+	if kind.format == feed.Atom10 { // which requires a date
+		updated = cmp.Or(latest(updated, published), s.since)
+	}
+	return published, updated
 }
 
 // show returns what podcast directories ask of a feed.

@@ -57,7 +57,7 @@ func (o *output) siteMap(s *site) error {
 		Sections                   []section
 	}{s.Title, cmp.Or(s.Language, "en"), survey.Generator, s.base, sections})
 	if err == nil {
-		_, err = o.add(document{name: siteMapName, data: page.Bytes(), unchecked: true})
+		_, err = o.add(document{name: siteMapName, write: rendered(page.Bytes()), unchecked: true})
 	}
 	return err
 }

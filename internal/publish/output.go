@@ -1,10 +1,11 @@
 package publish
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,32 +19,48 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/sheaf-feeds/sheaf/internal/atomicfile"
+	"github.com/sheaf-feeds/sheaf/internal/publish/cache"
 	"github.com/sheaf-feeds/sheaf/internal/publish/state"
 	"github.com/sheaf-feeds/sheaf/internal/publish/survey"
 )
 
-// An output is a run's files. All are made and checked before any is written.
+// An output is a run's files. All are made, checked and put on the disk beside
+// their places before any takes its place.
 type output struct {
 	Job
 	observer      survey.Observer
 	before, after *state.State
 	now           time.Time
+	// known are the hashes of documents, by their recipes.
+	known *cache.Table
+	// intact are the files that are as the last run left them.
+	intact map[string]bool
 
 	mu sync.Mutex // guards the fields below, and after.Files
-	// changed are the documents that differ from their files, and foreign the
-	// names of those whose files are not ours.
-	changed []document
-	foreign []string
+	// changed are the names of the documents that differ from their files, and
+	// foreign the paths of those whose files are not ours.
+	changed, foreign []string
+	staged           [stages][]*atomicfile.File
+	newFolders       []string
 }
+
+// Files take their places in stages, so that no link is left dangling.
+const (
+	leaves = iota
+	pointers
+	last
+	stages
+)
 
 // A document is the content of one file.
 type document struct {
-	name string
-	data []byte
+	name  string
+	write rendering
+	// recipe, if not 0, is a hash of all that the content is made from.
+	recipe uint64
 	// first is its date in the first run; afterwards that is when it changed.
 	first time.Time
-	// points says that it links to other files, which must be in place before it.
-	points bool
+	stage int
 	// unchecked says that it is of no format that the validator knows.
 	unchecked bool
 }
@@ -68,18 +85,18 @@ func (o *output) prepare(ctx context.Context, s *site) error {
 		}
 	}
 	if err := inParallel(ctx, tasks, func(task func() error) error { return task() }); err != nil {
-		return err
+		return fmt.Errorf("nothing was written: %w", err)
 	}
 	// The key file can bear no mark, and its name stays out of a state that may be public.
 	if key := o.IndexNowKey; !o.hasKeyFile() {
-		o.changed = append(o.changed, document{name: key + ".txt", data: []byte(key)})
-		if o.read(key+".txt") != nil {
-			o.foreign = append(o.foreign, o.path(key+".txt"))
+		if _, err := o.replace(document{name: key + ".txt", write: rendered([]byte(key)), unchecked: true}); err != nil {
+			return err
 		}
 	}
 	if slices.Sort(o.foreign); len(o.foreign) > 0 && !o.Force {
 		return fmt.Errorf("nothing was written, because Sheaf did not make %s: use --force to overwrite, or another --out", strings.Join(o.foreign, ", "))
 	}
+	slices.Sort(o.changed)
 	return nil
 }
 
@@ -99,53 +116,116 @@ func inParallel[T any](ctx context.Context, list []T, do func(T) error) error {
 
 // add takes in a document, and returns its record.
 func (o *output) add(d document) (state.File, error) {
-	plain := d.data
 	if strings.HasSuffix(d.name, ".gz") {
-		d.data = compress(plain)
+		d.write = d.write.compressed
 	}
-	file := state.File{Sum: xxhash.Sum64(d.data), Modified: o.now, Revision: o.after.Revision}
+	sum, isCurrent, err := o.compare(d)
+	if err == nil && !isCurrent {
+		sum, err = o.replace(d)
+		o.remember(d, sum, err)
+	}
+	file := state.File{Sum: sum, Modified: o.now, Revision: o.after.Revision}
 	if old, ok := o.before.Files[d.name]; ok && old.Sum == file.Sum {
 		file = old
 	} else if o.before.Revision == 0 {
 		file.Modified = d.first
-	}
-	existing, err := os.ReadFile(o.path(d.name))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return file, err
-	}
-	differs := !bytes.Equal(existing, d.data)
-	if differs && !d.unchecked {
-		if err := check(plain, o.Survey.Base.File(d.name)); err != nil {
-			return file, fmt.Errorf("nothing was written, because %s would not be valid: %w", d.name, err)
-		}
 	}
 	o.observer.Progress("files made", 1)
 
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.after.Files[d.name] = file
-	if differs {
-		o.changed = append(o.changed, d)
-		if len(existing) > 0 && !isMarked(existing) {
-			o.foreign = append(o.foreign, o.path(d.name))
-		}
-	}
-	return file, nil
+	return file, err
 }
 
-// names returns those of the files to write.
-func (o *output) names() (names []string) {
-	for _, d := range o.changed {
-		names = append(names, d.name)
+// compare reports whether a document's file holds it already, and if so its hash.
+func (o *output) compare(d document) (sum uint64, isCurrent bool, err error) {
+	existing := o.before.Files[d.name].Sum
+	if !o.intact[d.name] {
+		if existing, err = sumOf(copyOf(o.path(d.name))); errors.Is(err, fs.ErrNotExist) {
+			return 0, false, nil
+		} else if err != nil {
+			return 0, false, err
+		}
 	}
-	slices.Sort(names)
-	return names
+	sum, known := o.known.GetSum(d.recipe)
+	if !known {
+		sum, err = sumOf(d.write)
+		o.remember(d, sum, err)
+	}
+	return sum, sum == existing, err
+}
+
+func (o *output) remember(d document, sum uint64, err error) {
+	if d.recipe != 0 && err == nil {
+		o.known.PutSum(d.recipe, sum)
+	}
+}
+
+// replace checks a document and stages it, and returns its hash.
+func (o *output) replace(d document) (sum uint64, err error) {
+	path := o.path(d.name)
+	info, err := os.Stat(path)
+	isForeign := err == nil && info.Size() > 0 && !isMarked(path)
+	o.mu.Lock()
+	if o.changed = append(o.changed, d.name); isForeign {
+		o.foreign = append(o.foreign, path)
+	}
+	o.mu.Unlock()
+
+	if !d.unchecked {
+		d.write = d.write.checked(d.name, o.Survey.Base.File(d.name))
+	}
+	file, err := o.stage(path, d.stage)
+	if err != nil {
+		return 0, err
+	}
+	return sumOf(func(hash io.Writer) error { return d.write(io.MultiWriter(hash, file)) })
+}
+
+// stage returns where to write a file's new content.
+func (o *output) stage(path string, stage int) (io.Writer, error) {
+	if o.DryRun {
+		return io.Discard, nil
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if err := o.makeFolder(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	file, err := atomicfile.Create(path)
+	if err == nil {
+		o.staged[stage] = append(o.staged[stage], file)
+	}
+	return file, err
+}
+
+// makeFolder is os.MkdirAll, but notes what it makes.
+func (o *output) makeFolder(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
+		return err
+	}
+	err := cmp.Or(o.makeFolder(filepath.Dir(path)), os.Mkdir(path, 0o777))
+	if err == nil {
+		o.newFolders = append(o.newFolders, path)
+	}
+	return err
+}
+
+// discard removes all trace of what has not been committed.
+func (o *output) discard() {
+	for _, file := range slices.Concat(o.staged[:]...) {
+		file.Discard()
+	}
+	for _, folder := range slices.Backward(o.newFolders) {
+		_ = os.Remove(folder) // which fails for one that is in use
+	}
 }
 
 // stale returns the files of the last run that have no place in this one.
 func (o *output) stale() (names []string) {
 	for name := range o.before.Files {
-		if !o.after.HasFile(name) && filepath.IsLocal(name) && isMarked(o.read(name)) {
+		if !o.after.HasFile(name) && filepath.IsLocal(name) && isMarked(o.path(name)) {
 			names = append(names, name)
 		}
 	}
@@ -153,31 +233,18 @@ func (o *output) stale() (names []string) {
 	return names
 }
 
-// commit replaces the files and then any new state. All are on the disk before
-// the first takes its place, and the order leaves no link dangling.
+// commit replaces the files and then any new state.
 func (o *output) commit(stale []string, newState *state.State) error {
-	var leaves, pointers, last []*atomicfile.File
-	for _, d := range o.changed {
-		file, err := stage(o.path(d.name), d.data)
-		if err != nil {
-			return err
-		}
-		defer file.Discard()
-		if d.points {
-			pointers = append(pointers, file)
-		} else {
-			leaves = append(leaves, file)
-		}
-	}
 	if newState != nil {
-		file, err := stage(o.StateFile, newState.Encode())
+		file, err := o.stage(o.StateFile, last)
 		if err != nil {
 			return err
 		}
-		defer file.Discard()
-		last = append(last, file)
+		if err := newState.Write(file); err != nil {
+			return err
+		}
 	}
-	for _, files := range [][]*atomicfile.File{leaves, pointers, last} {
+	for _, files := range o.staged {
 		if err := inParallel(context.Background(), files, (*atomicfile.File).Commit); err != nil {
 			return err
 		}
@@ -190,40 +257,41 @@ func (o *output) commit(stale []string, newState *state.State) error {
 	return nil
 }
 
-// stage writes a file's new content beside it.
-func stage(path string, data []byte) (*atomicfile.File, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, err
-	}
-	file, err := atomicfile.Create(path)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := file.Write(data); err != nil {
-		file.Discard()
-		return nil, err
-	}
-	return file, nil
-}
-
 func (j Job) path(name string) string { return filepath.Join(j.Out, filepath.FromSlash(name)) }
 
-// read returns a file of the output folder, or nil if it cannot be read.
-func (j Job) read(name string) []byte {
-	data, _ := os.ReadFile(j.path(name))
-	return data
-}
-
 func (j Job) hasKeyFile() bool {
-	return j.IndexNowKey == "" || strings.TrimSpace(string(j.read(j.IndexNowKey+".txt"))) == j.IndexNowKey
+	if j.IndexNowKey == "" {
+		return true
+	}
+	text, _ := os.ReadFile(j.path(j.IndexNowKey + ".txt")) // one that cannot be read is not there
+	return strings.Trim(string(text), "\ufeff \t\r\n") == j.IndexNowKey
 }
 
-// isIntact reports whether all files are as the last run left them.
-func (j Job) isIntact(s *state.State) bool {
+// intactFiles returns the names of the files that are as a run left them.
+func (j Job) intactFiles(s *state.State) map[string]bool {
+	intact := map[string]bool{}
 	for name, file := range s.Files {
-		if xxhash.Sum64(j.read(name)) != file.Sum {
-			return false
+		if sum, err := sumOf(copyOf(j.path(name))); err == nil && sum == file.Sum {
+			intact[name] = true
 		}
 	}
-	return len(s.Files) > 0 && j.hasKeyFile()
+	return intact
+}
+
+func copyOf(path string) rendering {
+	return func(w io.Writer) error {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		_, err = io.Copy(w, file)
+		return err
+	}
+}
+
+func sumOf(write rendering) (uint64, error) {
+	hash := xxhash.New()
+	err := write(hash)
+	return hash.Sum64(), err
 }

@@ -12,6 +12,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -19,6 +21,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/sheaf-feeds/sheaf/internal/publish/cache"
 	"github.com/sheaf-feeds/sheaf/internal/publish/state"
 	"github.com/sheaf-feeds/sheaf/internal/publish/survey"
 )
@@ -35,6 +38,8 @@ type Job struct {
 	Layout
 	// Out is the folder that is served at the base, and StateFile the state's path.
 	Out, StateFile string
+	// CacheFolder, if set, is where to keep what makes the next run faster.
+	CacheFolder string
 	// DryRun writes nothing. Force overwrites others' files, and accepts the
 	// loss of most addresses.
 	DryRun, Force bool
@@ -70,17 +75,25 @@ type Report struct {
 
 // Run publishes a site as of now.
 func (j Job) Run(ctx context.Context, now time.Time, observer survey.Observer) (*Report, error) {
+	stateFile, err := filepath.Abs(j.StateFile)
+	if err != nil {
+		return nil, err
+	}
+	if j.Survey.Cache = cache.Open(j.CacheFolder, stateFile); !j.DryRun {
+		defer j.Survey.Cache.Save()
+	}
 	// What the last run left is read during the survey, which a failure to do so ends.
 	surveying, stop := context.WithCancel(ctx)
 	defer stop()
-	intact := false
+	var intact map[string]bool
 	last := sync.OnceValues(func() (*state.State, error) {
 		before, err := state.Load(j.StateFile)
 		if err != nil {
 			stop()
+			return nil, err
 		}
-		intact = err == nil && j.isIntact(before)
-		return before, err
+		intact = j.intactFiles(before)
+		return before, nil
 	})
 	go last() //nolint:errcheck // the call below gets the same result
 	found, surveyErr := survey.Take(surveying, j.surveyOptions(last), observer)
@@ -88,7 +101,7 @@ func (j Job) Run(ctx context.Context, now time.Time, observer survey.Observer) (
 	if err := cmp.Or(err, surveyErr); err != nil {
 		return nil, err
 	}
-	if intact {
+	if len(intact) > 0 && len(intact) == len(before.Files) && j.hasKeyFile() {
 		if err := found.Hash(ctx); err != nil {
 			return nil, err
 		}
@@ -106,11 +119,12 @@ func (j Job) Run(ctx context.Context, now time.Time, observer survey.Observer) (
 		return nil, err
 	}
 	site := newSite(j, found, pages, after)
-	out := &output{Job: j, observer: observer, before: before, after: after, now: now}
+	out := &output{Job: j, observer: observer, before: before, after: after, now: now, known: &j.Survey.Cache.Outputs, intact: intact}
+	defer out.discard()
 	if err := out.prepare(ctx, site); err != nil {
 		return nil, err
 	}
-	report := &Report{Changes: changes, Pages: len(pages), Written: out.names(), Deleted: out.stale(), State: after}
+	report := &Report{Changes: changes, Pages: len(pages), Written: out.changed, Deleted: out.stale(), State: after}
 	after.Title, after.Inputs = site.Title, inputs
 	// The fingerprint alone, which a new build stamp in a footer moves, is not worth a commit.
 	if before.Base == after.Base && maps.Equal(before.Files, after.Files) && samePages(before, after) {
@@ -165,7 +179,10 @@ func (j Job) checkLoss(ctx context.Context, before, after *state.State) error {
 	}
 	source := j.StateFile
 	if before.Revision == 0 {
-		source = j.path(j.Sitemap.entrance(func(name string) bool { return j.read(name) != nil }))
+		source = j.path(j.Sitemap.entrance(func(name string) bool {
+			_, err := os.Stat(j.path(name))
+			return err == nil
+		}))
 		paths = survey.Published(ctx, j.Survey.Base, source)
 	}
 	had := len(paths)

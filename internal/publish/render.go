@@ -2,9 +2,11 @@ package publish
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"github.com/sheaf-feeds/sheaf"
@@ -18,60 +20,98 @@ const (
 	jsonMark = `  "_generator": {"name": "` + survey.Generator + `"},` + "\n"
 )
 
+// A rendering writes a document, with the same bytes at each call.
+type rendering func(io.Writer) error
+
 // render returns a marked document with an entry for each source.
-func render[T any](format feed.Format, head feed.Head, sources []T, entry func(T) *feed.Entry) ([]byte, error) {
-	var buf bytes.Buffer
-	// What a format cannot hold is no fault here: another of them holds it.
-	_, err := sheaf.Write(&buf, format, func(yield func(feed.Event, error) bool) {
-		more := yield(&head, nil)
-		for i := 0; more && i < len(sources); i++ {
-			more = yield(entry(sources[i]), nil)
+func render[T any](format feed.Format, head feed.Head, sources []T, entry func(T) *feed.Entry) rendering {
+	return func(w io.Writer) error {
+		marked := &marker{Writer: w, mark: xmlMark, after: "<?xml"}
+		if format == feed.JSONFeed11 {
+			marked.mark, marked.after = jsonMark, `"version"`
 		}
-	})
-	if err != nil {
-		return nil, err
+		// What a format cannot hold is no fault here: another of them holds it.
+		_, err := sheaf.Write(marked, format, func(yield func(feed.Event, error) bool) {
+			more := yield(new(head), nil)
+			for i := 0; more && i < len(sources); i++ {
+				more = yield(entry(sources[i]), nil)
+			}
+		})
+		return err
 	}
-	// The mark follows the line that must come first.
-	data, mark, first := buf.Bytes(), xmlMark, "<?xml"
-	if format == feed.JSONFeed11 {
-		mark, first = jsonMark, `"version"`
-	}
-	at := bytes.Index(data, []byte(first))
-	return slices.Insert(data, at+bytes.IndexByte(data[at:], '\n')+1, []byte(mark)...), nil
 }
 
 func same(e *feed.Entry) *feed.Entry { return e }
 
-// isMarked reports whether publishing wrote a file.
-func isMarked(file []byte) bool {
-	const markWithin = 1024
-	var r io.Reader = bytes.NewReader(file)
-	if z, err := gzip.NewReader(bytes.NewReader(file)); err == nil {
-		r = z
+func rendered(data []byte) rendering {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
 	}
-	start, _ := io.ReadAll(io.LimitReader(r, markWithin)) // what could be read decides
+}
+
+// compressed gives the same bytes for the same data: the header holds no time.
+func (r rendering) compressed(w io.Writer) error {
+	z := gzip.NewWriter(w)
+	return cmp.Or(r(z), z.Close())
+}
+
+// A marker puts its mark after the line that must come first, which holds after.
+type marker struct {
+	io.Writer
+	mark, after string
+	start       []byte
+}
+
+func (m *marker) Write(p []byte) (int, error) {
+	if m.mark == "" {
+		return m.Writer.Write(p)
+	}
+	m.start = append(m.start, p...)
+	_, rest, _ := bytes.Cut(m.start, []byte(m.after))
+	_, rest, found := bytes.Cut(rest, []byte("\n"))
+	if !found {
+		return len(p), nil
+	}
+	_, err := m.Writer.Write(slices.Insert(m.start, len(m.start)-len(rest), []byte(m.mark)...))
+	m.mark, m.start = "", nil
+	return len(p), err
+}
+
+// isMarked reports whether publishing wrote a file.
+func isMarked(path string) bool {
+	const markWithin = 1024
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var r io.Reader = io.NewSectionReader(file, 0, markWithin)
+	if z, err := gzip.NewReader(file); err == nil {
+		r = io.LimitReader(z, markWithin)
+	}
+	start, _ := io.ReadAll(r) // what could be read decides
 	return bytes.Contains(start, []byte(survey.Generator+" -->")) || bytes.Contains(start, []byte(`"`+survey.Generator+`"`))
 }
 
-// check returns the first error that the validator finds in a document.
-func check(data []byte, address string) error {
-	report, err := sheaf.Validate(bytes.NewReader(data), sheaf.WithBase(address))
-	if err != nil {
-		return err
+// checked fails with the first error that the validator finds in the document,
+// which it reads as that is written.
+func (r rendering) checked(name, address string) rendering {
+	return func(w io.Writer) error {
+		read, write := io.Pipe()
+		verdict := make(chan error, 1)
+		go func() {
+			report, err := sheaf.Validate(read, sheaf.WithBase(address))
+			_, _ = io.Copy(io.Discard, read) // it stops at what it refuses
+			if err == nil {
+				if i := slices.IndexFunc(report.Findings, func(f feed.Finding) bool { return f.Severity == feed.Error }); i >= 0 {
+					err = fmt.Errorf("%s would not be valid: line %d: %s", name, report.Findings[i].Line, report.Findings[i].Message)
+				}
+			}
+			verdict <- err
+		}()
+		err := r(io.MultiWriter(write, w))
+		_ = write.Close() // it never fails
+		return cmp.Or(err, <-verdict)
 	}
-	for _, f := range report.Findings {
-		if f.Severity == feed.Error {
-			return fmt.Errorf("line %d: %s", f.Line, f.Message)
-		}
-	}
-	return nil
-}
-
-// compress returns the same bytes for the same data: the header holds no time.
-func compress(data []byte) []byte {
-	var buf bytes.Buffer
-	z := gzip.NewWriter(&buf)
-	_, _ = z.Write(data) // a Buffer never fails
-	_ = z.Close()
-	return buf.Bytes()
 }

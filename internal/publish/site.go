@@ -2,11 +2,16 @@ package publish
 
 import (
 	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/markup"
@@ -97,6 +102,22 @@ func (s *site) head() feed.Head {
 		head.Image = &feed.Image{URL: s.Image, Title: s.Title, Link: head.Link}
 	}
 	return head
+}
+
+// recipe hashes all that goes into a document with an entry for each of some described pages.
+func (s *site) recipe(name string, head feed.Head, items []item) uint64 {
+	hash := xxhash.New()
+	if json.NewEncoder(hash).Encode(head) != nil {
+		return 0
+	}
+	_, _ = fmt.Fprintln(hash, name, s.since.Unix()) // a hash never fails
+	var line []byte
+	for _, it := range items {
+		line = binary.AppendUvarint(append(line[:0], it.URL...), it.Content.Source)
+		line = binary.AppendVarint(binary.AppendVarint(line, it.history.Added.Unix()), it.history.Modified.Unix())
+		_, _ = hash.Write(line)
+	}
+	return hash.Sum64()
 }
 
 // title returns the page's own title, or else one made of its file's name.

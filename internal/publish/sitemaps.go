@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -82,7 +83,7 @@ func (o *output) sitemaps(s *site) error {
 			newest = latest(newest, it.history.Modified)
 		}
 		// The protocol has no way to list nothing, and sitemap_gen.py writes this.
-		file, err := o.add(document{name: name, data: documents[i], first: newest, unchecked: len(parts[i]) == 0})
+		file, err := o.add(document{name: name, write: rendered(documents[i]), first: newest, unchecked: len(parts[i]) == 0})
 		if err != nil {
 			return err
 		}
@@ -91,10 +92,7 @@ func (o *output) sitemaps(s *site) error {
 	if indexName == "" {
 		return nil
 	}
-	data, err := render(feed.SitemapIndex, feed.Head{}, index, same)
-	if err == nil {
-		_, err = o.add(document{name: indexName, data: data, points: true})
-	}
+	_, err := o.add(document{name: indexName, write: render(feed.SitemapIndex, feed.Head{}, index, same), stage: pointers})
 	return err
 }
 
@@ -102,7 +100,9 @@ func (o *output) sitemaps(s *site) error {
 func (l SitemapLayout) fill(s *site, items []item) (data []byte, n int, err error) {
 	limit := cmp.Or(l.MaxBytes, sitemap.MaxBytes)
 	for n = min(len(items), cmp.Or(l.MaxURLs, sitemap.MaxURLs)); ; {
-		data, err = render(cmp.Or(l.Format, feed.Sitemap), feed.Head{}, items[:n], func(it item) *feed.Entry { return l.entry(s, it) })
+		var buf bytes.Buffer
+		err = render(cmp.Or(l.Format, feed.Sitemap), feed.Head{}, items[:n], func(it item) *feed.Entry { return l.entry(s, it) })(&buf)
+		data = buf.Bytes()
 		switch full, isFull := errors.AsType[*feed.FullError](err); {
 		case isFull:
 			n = full.Written

@@ -1,8 +1,11 @@
 package state
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -37,6 +40,9 @@ func Load(file string) (*State, error) {
 			return nil, fmt.Errorf("%s:%d: %w", file, number, err)
 		}
 	}
+	// A merge may have put the lines in any order, and kept both sides of one.
+	slices.SortFunc(s.Pages, func(a, b *Page) int { return cmp.Or(strings.Compare(a.Path, b.Path), b.Revision-a.Revision) })
+	s.Pages = slices.CompactFunc(s.Pages, func(a, b *Page) bool { return a.Path == b.Path })
 	return s, nil
 }
 
@@ -109,24 +115,25 @@ func (f *fields) time() time.Time {
 	return t
 }
 
-// Encode returns the state's file.
-func (s *State) Encode() []byte {
-	out := fmt.Appendf(nil, "%ssite %s %s %s\nrevision %d %x\n",
+// Write writes the state's file.
+func (s *State) Write(file io.Writer) error {
+	w := bufio.NewWriterSize(file, 1<<16)
+	fmt.Fprintf(w, "%ssite %s %s %s\nrevision %d %x\n",
 		header, s.Base, stamp(s.Since), strings.Join(strings.Fields(s.Title), " "), s.Revision, s.Inputs)
 	for _, service := range slices.Sorted(maps.Keys(s.Due)) {
-		out = fmt.Appendf(out, "due %d /%s %s\n", s.Due[service].Revision, s.Due[service].Path, service)
+		fmt.Fprintf(w, "due %d /%s %s\n", s.Due[service].Revision, s.Due[service].Path, service)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 		file := s.Files[name]
-		out = fmt.Appendf(out, "file %x %s %d %s\n", file.Sum, stamp(file.Modified), file.Revision, name)
+		fmt.Fprintf(w, "file %x %s %d %s\n", file.Sum, stamp(file.Modified), file.Revision, name)
 	}
 	for _, path := range slices.Sorted(maps.Keys(s.Gone)) {
-		out = fmt.Appendf(out, "gone /%s %d\n", path, s.Gone[path])
+		fmt.Fprintf(w, "gone /%s %d\n", path, s.Gone[path])
 	}
 	for _, p := range s.Pages {
-		out = fmt.Appendf(out, "page /%s %x %s %s %d %d\n", p.Path, p.Digest, stamp(p.Added), stamp(p.Modified), p.Revision, p.Archive)
+		fmt.Fprintf(w, "page /%s %x %s %s %d %d\n", p.Path, p.Digest, stamp(p.Added), stamp(p.Modified), p.Revision, p.Archive)
 	}
-	return out
+	return w.Flush()
 }
 
 func stamp(t time.Time) string {

@@ -106,9 +106,17 @@ func TestFile(t *testing.T) {
 		}
 		return state.Load(file)
 	}
-	got, err := load("\ufeff" + strings.ReplaceAll(string(want.Encode()), "\n", "\r\n")) // as a checkout on Windows may give it
+	var file strings.Builder
+	if err := want.Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	got, err := load("\ufeff" + strings.ReplaceAll(file.String(), "\n", "\r\n")) // as a checkout on Windows may give it
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)
+	}
+	merged, err := load("page /b 2 - - 1 0\npage /a 1 - - 1 0\npage /b 3 - - 2 0\n")
+	if err != nil || len(merged.Pages) != 2 || !merged.Has("a") || merged.Pages[1].Digest != 3 {
+		t.Errorf("after a merge: %v, %v", merged, err)
 	}
 	for text, cause := range map[string]string{
 		"version 2\n": "newer Sheaf", "version 1\n<<<<<<< HEAD\n": ":2: the state holds a merge conflict",

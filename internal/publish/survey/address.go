@@ -115,8 +115,16 @@ func anonymous(ref string) string {
 	if !strings.Contains(ref, "=") {
 		return ref
 	}
+	return page.StripTracking(strings.TrimRight(withoutSession(ref), "?&"))
+}
+
+// withoutSession returns a reference without what would let its reader take over a visit.
+func withoutSession(ref string) string {
+	if !strings.Contains(ref, "=") || !sessionParameter().MatchString(ref) {
+		return ref
+	}
 	for before := ""; before != ref; { // a match takes the "&" that would begin the next
 		before, ref = ref, sessionParameter().ReplaceAllString(ref, "$1")
 	}
-	return page.StripTracking(strings.TrimRight(ref, "?&"))
+	return strings.TrimRight(ref, "?&")
 }

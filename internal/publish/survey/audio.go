@@ -2,7 +2,6 @@ package survey
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,27 +9,26 @@ import (
 
 	"github.com/dhowden/tag"
 
-	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/date"
 )
 
 // describeAudio describes an episode by its tags, and by a date in its name.
-func describeAudio(file *os.File, sum uint64, enclosure feed.Enclosure) *Content {
-	c := &Content{Kind: Audio, Digest: sum, Enclosure: enclosure}
+func describeAudio(file string, c *Content) {
 	readTags(file, c)
-	for name := filepath.Base(file.Name()); c.Published.IsZero() && len(name) >= len(time.DateOnly); name = name[1:] {
+	for name := filepath.Base(file); c.Published.IsZero() && len(name) >= len(time.DateOnly); name = name[1:] {
 		c.Published, _ = time.Parse(time.DateOnly, name[:len(time.DateOnly)]) // zero where there is none
 	}
-	return c
 }
 
 // readTags fills in what the tags say. An episode plays without them, so
 // missing or broken ones are no error.
-func readTags(file io.ReadSeeker, c *Content) {
+func readTags(path string, c *Content) {
 	defer func() { _ = recover() }() // the library asserts each frame's type unchecked
-	if _, err := file.Seek(0, io.SeekStart); err != nil {
+	file, err := os.Open(path)
+	if err != nil {
 		return
 	}
+	defer file.Close()
 	tags, err := tag.ReadFrom(file)
 	if err != nil {
 		return

@@ -161,7 +161,9 @@ func (c *crawler) take(address string, resp *fetch.Response) error {
 		p.omitted = cmp.Or(p.omitted, NoIndex)
 	}
 	if p.file == "" && p.Content == nil {
-		p.URL, p.Content, p.sum = c.preferred(address), content, xxhash.Sum64(fmt.Append(nil, *content))
+		packed := content.pack()
+		p.URL, p.Content, p.sum = c.preferred(address), unpack(packed), xxhash.Sum64String(packed)
+		p.Content.Source = p.sum
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -105,7 +104,7 @@ func (w *walk) enter(ctx context.Context, folder *node) error {
 	folder.children = make([]node, len(entries))
 	for i, entry := range entries {
 		folder.children[i] = w.judge(folder.name, entry)
-		if !w.Verbatim && entry.Name() == ".htaccess" && asksForPassword(w.file(folder.name+entry.Name())) {
+		if entry.Name() == ".htaccess" && w.keepsPublicOut(w.file(folder.name+entry.Name())) {
 			folder.children, folder.omitted = nil, Protected
 			return nil
 		}
@@ -156,24 +155,6 @@ func (w *walk) follow(name string) (fs.FileMode, Reason) {
 		return info.Mode(), LinkedAway
 	}
 	return info.Mode(), ""
-}
-
-// asksForPassword reports whether an .htaccess file keeps the public out of its folder.
-func asksForPassword(file string) bool {
-	text, err := os.ReadFile(file)
-	sections := 0 // a rule inside <Files> guards only some of them
-	for line := range bytes.Lines(bytes.ToLower(text)) {
-		switch rule := strings.Join(strings.Fields(string(line)), " "); {
-		case strings.HasPrefix(rule, "<files"):
-			sections++
-		case strings.HasPrefix(rule, "</files"):
-			sections--
-		case sections == 0 && slices.ContainsFunc([]string{"require valid-user", "require user ", "require group ", "require all denied"},
-			func(start string) bool { return strings.HasPrefix(rule, start) }):
-			return true
-		}
-	}
-	return err != nil
 }
 
 // listPublic notes the pages and documents.
@@ -232,6 +213,9 @@ func (w *walk) settleAudio() {
 func (w *walk) listAll(n *node) {
 	isDefault := func(child node) bool { return !child.isFolder && child.name == n.name+w.DefaultFile }
 	switch {
+	case n.omitted == Protected:
+		w.LeftOut(w.at.File(n.name), Protected)
+	case w.keepsSecret(w.at.File(n.name)):
 	case n.omitted != "":
 		w.sight(w.at.File(n.name), Stated{})
 	case !n.isFolder:

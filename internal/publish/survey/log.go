@@ -182,7 +182,12 @@ func (r *logReader) judge(target string) *Page {
 		return nil
 	}
 	target = strings.ReplaceAll(target, `\x`, "%") // how Apache and nginx log a byte outside ASCII
-	if !r.Verbatim {
+	if r.Verbatim {
+		target = withoutSession(target)
+		if address, onSite := r.Base.Resolve(target); onSite && r.keepsSecret(address) {
+			return nil
+		}
+	} else {
 		address, onSite := r.Base.Resolve(anonymous(target))
 		if why := r.suspect(address); onSite && why != "" {
 			if why != NotAPage {

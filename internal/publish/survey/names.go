@@ -43,27 +43,44 @@ func isAsset(name string) bool {
 	return kind == Audio
 }
 
-// isPrivate reports whether a path from the site's top leads to a hidden file,
-// a backup or a source, or through a folder of them.
+// isPrivate reports whether a path from the site's top leads to a secret or a source.
 func isPrivate(name string) bool {
-	name = strings.ToLower(name)
-	if top, _, ok := strings.Cut(name, "/"); ok && (top == "backup" || top == "backups") {
-		return true // deeper down, it is more often the subject of a page
+	if isSecret(name) {
+		return true
 	}
-	for segment := range strings.SplitSeq(name, "/") {
-		if isPrivateName(segment) {
+	for segment := range strings.SplitSeq(strings.ToLower(name), "/") {
+		switch segment {
+		case "node_modules", "bower_components", "__pycache__", "_layouts", "_includes", "_partials", "_templates":
+			return true
+		}
+		switch path.Ext(segment) {
+		case ".md", ".scss", ".sh", ".yml", ".yaml", ".toml", ".lock":
 			return true
 		}
 	}
 	return false
 }
 
-func isPrivateName(name string) bool {
+// isSecret reports whether a path from the site's top leads to a hidden file, a
+// backup, a draft, a key or a database, or through a folder of them.
+func isSecret(name string) bool {
+	name = strings.ToLower(name)
+	if top, _, ok := strings.Cut(name, "/"); ok && (top == "backup" || top == "backups") {
+		return true // deeper down, it is more often the subject of a page
+	}
+	for segment := range strings.SplitSeq(name, "/") {
+		if isSecretName(segment) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSecretName(name string) bool {
 	switch name {
 	case "":
 		return false
-	case "node_modules", "bower_components", "__macosx", "__pycache__", "web-inf", "$recycle.bin", "lost+found",
-		"_drafts", "_layouts", "_includes", "_partials", "_templates", "_private", "_backup", "_backups":
+	case "__macosx", "web-inf", "$recycle.bin", "lost+found", "_drafts", "_private", "_backup", "_backups":
 		return true
 	}
 	if strings.ContainsAny(name[:1], ".#") || strings.HasPrefix(name, "~$") || strings.HasSuffix(name, "~") || isCopy(name) {
@@ -77,10 +94,24 @@ func isPrivateName(name string) bool {
 		}
 	}
 	switch path.Ext(name) {
-	case ".sql", ".sqlite", ".db", ".log", ".env", ".ini", ".conf", ".config", ".yml", ".yaml", ".toml", ".lock", ".key", ".pem", ".md", ".scss", ".sh":
+	case ".sql", ".sqlite", ".db", ".log", ".env", ".ini", ".conf", ".config", ".key", ".pem":
 		return true
 	}
 	return false
+}
+
+// harmless returns a path like that of a secret, but for what makes it one.
+func harmless(name string) (twin string) {
+	for segment := range strings.SplitAfterSeq(name, "/") {
+		if isSecret(twin + segment) {
+			plain, _ := strings.CutSuffix(segment, "/")
+			if segment = "x" + path.Ext(plain) + segment[len(plain):]; isSecret(segment) || path.Ext(plain) == plain {
+				segment = strings.Replace(segment, path.Ext(plain), "", 1)
+			}
+		}
+		twin += segment
+	}
+	return twin
 }
 
 // isCopy reports whether a name is one that a file manager or a person gives to a spare copy.

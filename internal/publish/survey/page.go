@@ -132,6 +132,8 @@ type Content struct {
 	// Digest changes with the title, the text or the pictures, but not with the
 	// site's template.
 	Digest uint64
+	// Source changes with anything else in the content.
+	Source uint64
 
 	// The texts are plain. Title is empty unless the page or the tags give one.
 	Title, Summary      string
@@ -144,8 +146,9 @@ type Content struct {
 
 	// SiteName, which for an episode is its album, and Icon describe the site.
 	SiteName, Icon string
-	// Enclosure and Track describe an episode.
-	Enclosure feed.Enclosure
+	// MediaType, Size and Track describe an episode.
+	MediaType string
+	Size      int64
 	Track     int
 
 	canonical string

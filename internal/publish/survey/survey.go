@@ -14,6 +14,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/pattern"
+	"github.com/sheaf-feeds/sheaf/internal/publish/cache"
 	"github.com/sheaf-feeds/sheaf/internal/robots"
 )
 
@@ -35,14 +36,16 @@ type Options struct {
 	Own func(address string) bool
 	// Listed reports whether the last run listed an address.
 	Listed func(address string) bool
+	// Cache, if set, spares the reading of files that an earlier survey has read.
+	Cache *cache.Cache
 	// KeepQueries keeps the query strings of logs, and lets the crawl follow them all.
 	KeepQueries bool
 	// CleanURLs lists about.html as "about".
 	CleanURLs bool
 	// Podcast takes the audio files as episodes even where pages outnumber them.
 	Podcast bool
-	// Verbatim lists what sitemap_gen.py would: every file and folder, and
-	// every address of a log, with nothing but the filters to hold any back.
+	// Verbatim lists what sitemap_gen.py would: every kind of file, folders, and
+	// the addresses of a log with their queries. Only secrets are held back.
 	Verbatim bool
 }
 
@@ -53,14 +56,36 @@ type Filter struct {
 	Pass    bool
 }
 
-// drops reports whether the first filter that matches an address drops it.
-func drops(filters []Filter, address string) bool {
+// verdict returns whether a filter matches an address, and if the first that does passes it.
+func verdict(filters []Filter, address string) (matched, pass bool) {
 	for _, f := range filters {
 		if matched, err := f.Pattern.MatchString(address); matched || err != nil {
-			return !f.Pass || err != nil
+			return true, f.Pass && err == nil
 		}
 	}
-	return false
+	return false, false
+}
+
+func drops(filters []Filter, address string) bool {
+	matched, pass := verdict(filters, address)
+	return matched && !pass
+}
+
+// keepsSecret reports whether a verbatim survey leaves out what a folder or a
+// log gave, and says so. A filter lets a secret through only by singling it
+// out: one that passes all pages, say, was not written with backups in mind.
+func (s *Survey) keepsSecret(address string) bool {
+	name, query, _ := strings.Cut(s.Base.Relative(address), "?")
+	if name = unescape(name); !isSecret(name) || s.screen(address) != "" {
+		return false
+	}
+	twin := strings.TrimSuffix(s.Base.File(harmless(name))+"?"+query, "?")
+	_, passed := verdict(s.Filters, address)
+	if _, twinPassed := verdict(s.Filters, twin); passed && !twinPassed {
+		return false
+	}
+	s.LeftOut(address, Private)
+	return true
 }
 
 // An Input is one source of addresses.
@@ -106,6 +131,7 @@ type Survey struct {
 // Take reads the inputs, but not yet the files in folders.
 func Take(ctx context.Context, opts Options, observer Observer) (*Survey, error) {
 	s := &Survey{Options: opts, Observer: observer, byIdentity: map[string]*Page{}}
+	s.Cache = cmp.Or(s.Cache, new(cache.Cache))
 	for _, input := range opts.Inputs {
 		if err := input.read(ctx, s); err != nil {
 			return nil, err
@@ -184,7 +210,6 @@ func (s *Survey) Allows(address string) bool {
 func (s *Survey) Pages() []*Page {
 	if s.Verbatim {
 		s.weigh()
-		s.warnOfPrivate()
 	} else {
 		s.withhold()
 	}
@@ -248,15 +273,6 @@ func (s *Survey) followCanonical(p *Page) {
 func (s *Survey) withheld(address string) bool {
 	p := s.byIdentity[identity(s.preferred(address))]
 	return p != nil && p.omitted != "" || !s.Allows(address)
-}
-
-// warnOfPrivate names what a verbatim survey lists that no other would.
-func (s *Survey) warnOfPrivate() {
-	for _, p := range s.pages {
-		if p.omitted == "" && s.suspect(p.URL) == Private {
-			s.Warn(p.URL + " looks private, and is listed because no filter drops it")
-		}
-	}
 }
 
 // weigh gives each page without a priority its share of the most sightings.

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dlclark/regexp2/v2"
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
@@ -132,6 +133,10 @@ func TestFolderKeepsPrivateFilesPrivate(t *testing.T) {
 		"pretty.html":         `<link rel="canonical" href="/pretty">`,
 		"moved.html":          `<meta http-equiv="refresh" content="0; url=/">`,
 		"unbuilt.html":        "---\nlayout: post\n---\n",
+		"notepad.html":        "\ufeff\r\n--- \r\nlayout: post\r\n---\r\n",
+		"office/.htaccess":    "\ufeffDeny from all\rAllow from 192.0.2.1\r",
+		"office/index.html":   "",
+		".htaccess":           "<Limit GET POST>\ndeny from all\nallow from all\n</Limit>\n<Limit PUT>\nrequire user desk\n</Limit>\n",
 		"members/.htaccess":   "AuthType Basic\nRequire  valid-user\n",
 		"guides/.htaccess":    "<Files secret.txt>\nRequire all denied\n</Files>\n",
 		"Q&A, été #1 5%.html": "",
@@ -152,6 +157,29 @@ func TestFolderKeepsPrivateFilesPrivate(t *testing.T) {
 	list := survey.List{Glob: file(t, "/noindex.html\n/staff/\n/print.html\n/index.html\n/Q%26A,%20%c3%a9t%c3%a9%20%231%205%25.html\n")}
 	expect(t, []string{"/", "/Q&A,%20%C3%A9t%C3%A9%20%231%205%25.html", "/guides/backup/", "/inside.html", "/old-times.html", "/pretty", "/report.PDF"},
 		survey.Options{}, survey.Folder{Path: dir}, list)
+}
+
+func TestVerbatimKeepsSecrets(t *testing.T) {
+	files := map[string]string{"members/.htaccess": "Require valid-user"}
+	for name := range strings.FieldsSeq("a.html a.old.html a.html~ notes.md dump.sql .env .git/x.html .well-known/a.txt backup/a.html members/a.html") {
+		files[name] = ""
+	}
+	var log strings.Builder
+	for _, target := range []string{"/.svn/entries", "/b.html.bak?x=1", "/find?PHPSESSID=1&q=.a"} {
+		fmt.Fprintf(&log, "192.0.2.1 - - [18/Mar/2024:10:00:00 +0000] \"GET %s HTTP/1.1\" 200 5\n", target)
+	}
+	inputs := []survey.Input{survey.Address{Ref: "/.named"}, survey.Folder{Path: folder(t, files)}, survey.Log{Glob: file(t, log.String())}}
+	public := []string{"/", "/.named", "/a.html", "/find?q=.a", "/notes.md"}
+	for passed, also := range map[string][]string{
+		"none": nil, ".*": nil, `\.html$`: nil,
+		`\.sql$`: {"/dump.sql"}, `/\.well-known/`: {"/.well-known/", "/.well-known/a.txt"}, "/backup/a": {"/backup/a.html"},
+	} {
+		var want []string
+		for _, path := range slices.Sorted(slices.Values(slices.Concat(public, also))) {
+			want = append(want, path+" 0.5")
+		}
+		expect(t, want, survey.Options{Verbatim: true, Filters: []survey.Filter{{Pattern: regexp2.MustCompile(passed), Pass: true}}}, inputs...)
+	}
 }
 
 func TestContent(t *testing.T) {
@@ -356,7 +384,7 @@ func TestEpisodes(t *testing.T) {
 	var got []string
 	for _, p := range pages {
 		c := p.Content
-		got = append(got, fmt.Sprint(c.Title, "|", c.SiteName, "|", c.Track, "|", c.Published.Format(time.DateOnly), "|", c.Enclosure.Type))
+		got = append(got, fmt.Sprint(c.Title, "|", c.SiteName, "|", c.Track, "|", c.Published.Format(time.DateOnly), "|", c.MediaType))
 	}
 	if want := []string{"Première|Tea Time|3|2024-03-18|audio/mpeg", "||0|2024-04-01|audio/x-m4a"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("episodes = %q, %v; want %q", got, err, want)
