@@ -16,6 +16,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
+	"github.com/sheaf-feeds/sheaf/internal/push"
 	"github.com/sheaf-feeds/sheaf/internal/queue"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/web"
@@ -25,7 +26,7 @@ type serveCmd struct {
 	Sources []string `arg:"" optional:"" name:"source" help:"Feeds and sites for the first account to follow: URLs, files and folders."`
 	storeFlags
 	Listen     string        `env:"SHEAF_LISTEN" default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on (default: ${default})."`
-	PublicURL  *url.URL      `env:"SHEAF_PUBLIC_URL" placeholder:"URL" help:"Address at which others reach this server."`
+	PublicURL  *url.URL      `env:"SHEAF_PUBLIC_URL" placeholder:"URL" help:"Address at which others reach this server, which lets hubs push feeds to it."`
 	AllowNet   []netRange    `env:"SHEAF_ALLOW_NET" placeholder:"CIDR" help:"Private range that subscriptions may reach."`
 	Offline    bool          `env:"SHEAF_OFFLINE" help:"Look up no name and contact nothing beyond loopback."`
 	Archive    bool          `env:"SHEAF_ARCHIVE" help:"Also gather the older entries of the sources named here."`
@@ -106,17 +107,20 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 	}
 
 	harvester := harvest.New(db, client, harvest.Config{Workers: int(c.Workers), Retain: time.Duration(c.RetainDays) * 24 * time.Hour, Term: c.Lease, Log: log})
+	served := c.newSite(a, harvester, log)
+	served.Listener = push.New(db, client, harvester, served.Public, log)
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	defer background.Wait()
 	defer stop()
 	background.Go(func() { harvester.Run(ctx) })
+	background.Go(func() { served.Listener.Run(ctx) })
 	background.Go(func() { db.Work(ctx, queue.Config{Workers: []queue.Worker{a.Webhooks()}, Log: log}) })
 
 	if err := c.welcome(ctx, con, log, listener, operator); err != nil {
 		return err
 	}
-	return web.Serve(ctx, listener, web.New(c.newSite(a, harvester, log)), log)
+	return web.Serve(ctx, listener, web.New(served), log)
 }
 
 func (c *serveCmd) newClient() *fetch.Client {

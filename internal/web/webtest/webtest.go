@@ -13,6 +13,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
+	"github.com/sheaf-feeds/sheaf/internal/push"
 	"github.com/sheaf-feeds/sheaf/internal/queue"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
@@ -49,6 +50,7 @@ func Start(tb testing.TB, config store.Config, options ...func(*site.Site)) *Ser
 	for _, set := range options {
 		set(served)
 	}
+	served.Listener = push.New(db, client, s.harvester, served.Public, log)
 	server := httptest.NewServer(web.New(served))
 	tb.Cleanup(server.Close)
 	s.URL, s.site = server.URL, served
@@ -65,8 +67,11 @@ func (s *Server) Account(tb testing.TB, name string) *app.User {
 	return s.App.As(account)
 }
 
-// Harvest starts fetching what is subscribed to.
-func (s *Server) Harvest(tb testing.TB) { background(tb, s.harvester.Run) }
+// Harvest starts fetching what is subscribed to, and listening for its changes.
+func (s *Server) Harvest(tb testing.TB) {
+	background(tb, s.harvester.Run)
+	background(tb, s.site.Listener.Run)
+}
 
 // Work starts doing jobs, with retries that begin after firstRetry.
 func (s *Server) Work(tb testing.TB, firstRetry time.Duration) (stop func()) {
