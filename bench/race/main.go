@@ -14,7 +14,9 @@ import (
 )
 
 var (
-	feedCount = flag.Int("feeds", 2000, "number of feeds, of 25 entries each")
+	feedCount = flag.Int("feeds", 2000, "number of feeds")
+	itemCount = flag.Int("items", 25, "number of entries in each feed")
+	cold      = flag.Bool("cold", false, "stop after the first harvest")
 	postgres  = flag.Bool("postgres", false, "run Sheaf on PostgreSQL, not on SQLite")
 	alone     = flag.Bool("alone", false, "leave Miniflux out")
 	program   = flag.String("sheaf", "", "the Sheaf program (default: build the checkout)")
@@ -31,7 +33,12 @@ type figure struct {
 }
 
 func median(name string) func(*results) float64 {
-	return func(r *results) float64 { return r.loads[name].Times.Percentile(50) }
+	return func(r *results) float64 {
+		if load, ok := r.loads[name]; ok {
+			return load.Times.Percentile(50)
+		}
+		return 0
+	}
 }
 
 var figures = []figure{
@@ -52,7 +59,7 @@ var figures = []figure{
 func main() {
 	flag.Parse()
 	rig.Main(func(scratch string) {
-		rig.Check(*feedCount >= 10, "-feeds must be at least 10")
+		rig.Check(*feedCount >= 10 || *cold, "-feeds must be at least 10")
 		if *program == "" {
 			*program = rig.Build(scratch, rig.SheafPackage)
 		}
@@ -74,6 +81,9 @@ func report(sheaf, miniflux *results) {
 		fmt.Fprintln(table, "\tSheaf\tMiniflux\ttimes better\tgoal")
 	}
 	for _, f := range figures {
+		if f.of(sheaf) == 0 {
+			continue // the run stopped before it
+		}
 		fmt.Fprintf(table, "%s\t%.2f", f.name, f.of(sheaf))
 		if miniflux != nil {
 			ratio, goal := f.of(miniflux)/f.of(sheaf), f.goal

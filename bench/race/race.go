@@ -13,10 +13,9 @@ import (
 )
 
 const (
-	itemsPerFeed = 25
-	importSize   = 500  // feeds
-	maxRequests  = 2000 // in one loop
-	originDelay  = 20 * time.Millisecond
+	importSize  = 500  // feeds
+	maxRequests = 2000 // in one loop
+	originDelay = 20 * time.Millisecond
 )
 
 type results struct {
@@ -40,7 +39,7 @@ func run(server *rig.Server) *results {
 	r := &race{Server: server, origin: origin.New(originDelay), results: results{loads: map[string]rig.Load{}}}
 	defer r.origin.Close()
 	var err error
-	r.feeds, err = r.origin.Add(*feedCount, itemsPerFeed)
+	r.feeds, err = r.origin.Add(*feedCount, *itemCount)
 	rig.Must(err)
 
 	emptySize, cpu := r.DiskUse(), 0.0
@@ -52,13 +51,16 @@ func run(server *rig.Server) *results {
 	}
 	r.entriesPerCPU = float64(len(r.items)) / cpu
 	r.diskPerEntry = float64(r.DiskUse()-emptySize) / float64(len(r.items))
+	if *cold {
+		return &r.results
+	}
 
 	r.unchanged = r.refresh("unchanged", 0, nil)
 
 	r.origin.Advance()
 	before := len(r.items)
 	for _, f := range r.feeds {
-		r.items = append(r.items, r.origin.Published(f)[itemsPerFeed:]...)
+		r.items = append(r.items, r.origin.Published(f)[*itemCount:]...)
 	}
 	r.changed = r.refresh("changed", len(r.items)-before, r.items)
 

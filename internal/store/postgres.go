@@ -150,7 +150,7 @@ func unnest(rows []row) (from string, columns row, err error) {
 	for i := range rows[0] {
 		values := make([]any, len(rows))
 		for j, r := range rows {
-			if values[j], err = driver.DefaultParameterConverter.ConvertValue(encode(r[i])); err != nil {
+			if values[j], err = driverValue(r[i]); err != nil {
 				return "", nil, err
 			}
 		}

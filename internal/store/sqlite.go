@@ -156,20 +156,11 @@ func (*sqlite) insertAll(c conn, into, tail string, rows []row) error {
 	for i := range places {
 		places[i] = "$" + strconv.Itoa(i+1)
 	}
-	return execEach(c, "INSERT INTO "+into+" VALUES ("+strings.Join(places, ",")+") "+tail, rows)
+	return c.exec("INSERT INTO "+into+" VALUES ("+strings.Join(places, ",")+") "+tail, eachOf(rows))
 }
 
 func (*sqlite) updateAll(c conn, table, set, where string, rows []row) error {
-	return execEach(c, "UPDATE "+table+" SET "+set+" WHERE "+where, rows)
-}
-
-func execEach(c conn, query string, rows []row) error {
-	for _, r := range rows {
-		if err := c.exec(query, r...); err != nil {
-			return err
-		}
-	}
-	return nil
+	return c.exec("UPDATE "+table+" SET "+set+" WHERE "+where, eachOf(rows))
 }
 
 func (*sqlite) nextIDs(c conn, table string, n int) ([]int64, error) {

@@ -82,12 +82,41 @@ func (c *translatingConn) PrepareContext(ctx context.Context, query string) (dri
 	return &keptStmt{stmt.(sqliteStmt), c, query}, nil
 }
 
-// ExecContext runs a script, which has no arguments and may have several statements.
-func (c *translatingConn) ExecContext(ctx context.Context, script string, args []driver.NamedValue) (driver.Result, error) {
-	if len(args) > 0 {
-		return nil, driver.ErrSkip
+// ExecContext runs a script, which has no arguments and may have several
+// statements, or a statement for [eachOf] some rows.
+func (c *translatingConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	if len(args) == 0 {
+		return c.sqliteConn.ExecContext(ctx, c.translate(query), nil)
 	}
-	return c.sqliteConn.ExecContext(ctx, c.translate(script), nil)
+	if rows, ok := args[0].Value.(eachOf); ok {
+		return driver.RowsAffected(len(rows)), c.execEach(ctx, query, rows)
+	}
+	return nil, driver.ErrSkip
+}
+
+// eachOf, as a statement's only argument, runs it once with each row. That
+// spares each the work of database/sql, which is as much as SQLite's own.
+type eachOf []row
+
+func (c *translatingConn) execEach(ctx context.Context, query string, rows []row) error {
+	prepared, err := c.PrepareContext(ctx, query)
+	if err != nil {
+		return err
+	}
+	defer prepared.Close()
+	stmt, args := prepared.(*keptStmt), make([]driver.NamedValue, len(rows[0]))
+	for _, r := range rows {
+		for i, arg := range r {
+			args[i].Ordinal = i + 1
+			if args[i].Value, err = driverValue(arg); err != nil {
+				return err
+			}
+		}
+		if _, err := stmt.ExecContext(ctx, args); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // CheckNamedValue leaves arguments to the statement.

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // encode turns an argument into what both databases store. Beyond the types of
@@ -19,9 +20,16 @@ func encode(arg any) any {
 		return millis(v)
 	case string:
 		// PostgreSQL's text holds neither NUL nor invalid UTF-8.
-		return strings.ToValidUTF8(strings.ReplaceAll(v, "\x00", ""), "\uFFFD")
+		if strings.IndexByte(v, 0) >= 0 || !utf8.ValidString(v) {
+			return strings.ToValidUTF8(strings.ReplaceAll(v, "\x00", ""), "\uFFFD")
+		}
 	}
 	return arg
+}
+
+// driverValue is encode for an argument that does not pass through database/sql.
+func driverValue(arg any) (driver.Value, error) {
+	return driver.DefaultParameterConverter.ConvertValue(encode(arg))
 }
 
 func encodeAll(args row) row { return pluck(args, encode) }

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strconv"
 	"syscall"
 	"testing"
@@ -18,7 +19,50 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
+	"github.com/sheaf-feeds/sheaf/internal/testenv"
 )
+
+// BenchmarkCorpus harvests real feeds into an empty SQLite store, whose
+// vocabulary must learn all their words.
+func BenchmarkCorpus(b *testing.B) {
+	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(b, "corpus/feeds"), "*"))
+	var plans []store.Plan
+	for _, path := range paths {
+		address, err := harvest.FileURL(path)
+		if err != nil {
+			b.Fatal(err)
+		}
+		plans = append(plans, store.Plan{Origin: store.Origin{URL: address}})
+	}
+	var spent time.Duration
+	var entries int64
+	for b.Loop() {
+		harvester, follow := newServer(b)
+		spent += follow(plans)
+		entries += harvester.Stats.Entries.Load()
+	}
+	b.ReportMetric(float64(entries)/float64(b.N), "entries")
+	b.ReportMetric(spent.Seconds()*1e6/float64(entries), "CPU-µs/entry")
+}
+
+// newServer returns a harvester on an empty store, and a function that has it
+// fetch sources and returns the CPU time that this took.
+func newServer(b *testing.B) (*harvest.Harvester, func([]store.Plan) time.Duration) {
+	db, client := storetest.Open(b, storetest.SQLite(b)), fetch.New(fetch.Options{Offline: true})
+	harvester := harvest.New(db, client, harvest.Config{})
+	operator, err := app.New(db, client).Operator(b.Context())
+	if err != nil {
+		b.Fatal(err)
+	}
+	return harvester, func(plans []store.Plan) time.Duration {
+		began := cpuTime(b)
+		if _, err := operator.Follow(b.Context(), plans); err != nil {
+			b.Fatal(err)
+		}
+		harvester.RunDue(b.Context())
+		return cpuTime(b) - began
+	}
+}
 
 // BenchmarkCatalogue loads a catalogue into SQLite, then reloads it with one
 // fiche changed. Its figures are the process's CPU time for each fiche.
@@ -42,22 +86,14 @@ func loadCatalogue(b *testing.B, fiches int) (load, reload time.Duration) {
 		}
 	}))
 	defer site.Close()
-	db, client := storetest.Open(b, storetest.SQLite(b)), fetch.New(fetch.Options{Offline: true})
-	harvester := harvest.New(db, client, harvest.Config{})
-	operator, err := app.New(db, client).Operator(b.Context())
-	if err != nil {
-		b.Fatal(err)
-	}
+	harvester, follow := newServer(b)
 	run := func(wantWritten int) time.Duration {
-		before, began := harvester.Stats.Entries.Load(), cpuTime(b)
-		if _, err := operator.Follow(b.Context(), []store.Plan{{Origin: store.Origin{URL: site.URL + "/data.xml"}}}); err != nil {
-			b.Fatal(err)
-		}
-		harvester.RunDue(b.Context())
+		before := harvester.Stats.Entries.Load()
+		spent := follow([]store.Plan{{Origin: store.Origin{URL: site.URL + "/data.xml"}}})
 		if written := harvester.Stats.Entries.Load() - before; written != int64(wantWritten) || harvester.Stats.Failures.Load() > 0 {
 			b.Fatalf("wrote %d fiches, want %d; %d failures", written, wantWritten, harvester.Stats.Failures.Load())
 		}
-		return cpuTime(b) - began
+		return spent
 	}
 	load = run(fiches)
 	data[bytes.LastIndex(data, []byte("<titre>"))+len("<titre>")] = 'X'
