@@ -13,7 +13,7 @@ import (
 // search index, so it waits a little for polls that are under way, and longer
 // while they are preparing entries.
 const (
-	batchEntries = 1000
+	batchEntries = 2000
 	batchBytes   = 16 << 20
 	linger       = 100 * time.Millisecond
 	maxLinger    = 500 * time.Millisecond

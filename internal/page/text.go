@@ -1,9 +1,8 @@
 package page
 
 import (
-	"bytes"
+	"encoding/binary"
 	"strings"
-	"unicode/utf8"
 )
 
 // A plainText gathers words, with one space between them and one line break
@@ -13,6 +12,7 @@ type plainText []byte
 func (t *plainText) write(text []byte) {
 	out, end := *t, len(*t)
 	out = append(out, text...)
+	end += tidyPrefix(out, end)
 	afterSpace := end == 0 || out[end-1] <= ' '
 	for _, c := range out[end:] {
 		space := c <= ' '
@@ -25,6 +25,27 @@ func (t *plainText) write(text []byte) {
 	*t = out[:end]
 }
 
+// tidyPrefix returns how many bytes from a place, in steps of eight, have no
+// control character and no space that follows white space. Most prose has none.
+func tidyPrefix(text []byte, from int) (n int) {
+	const eachByte, topBits = 0x0101010101010101, 0x8080808080808080
+	// below sets the top bit of each byte that is less than c.
+	below := func(chunk, c uint64) uint64 { return ^((chunk | topBits) - c*eachByte | chunk) & topBits }
+	var afterSpace uint64
+	if from == 0 || text[from-1] <= ' ' {
+		afterSpace = 0x80
+	}
+	for rest := text[from:]; len(rest) >= 8; rest, n = rest[8:], n+8 {
+		chunk := binary.LittleEndian.Uint64(rest)
+		spaces := below(chunk, ' '+1)
+		if below(chunk, ' ')|spaces&(spaces<<8|afterSpace) != 0 {
+			break
+		}
+		afterSpace = spaces >> 56
+	}
+	return n
+}
+
 func (t *plainText) breakLine() {
 	if trimmed := t.trimmed(); len(trimmed) > 0 {
 		*t = trimmed
@@ -32,19 +53,31 @@ func (t *plainText) breakLine() {
 	}
 }
 
-func (t *plainText) trimmed() []byte { return bytes.TrimRight(*t, " \n") }
+// trimmed has at most one byte to drop, as white space never follows white space.
+func (t *plainText) trimmed() []byte {
+	if last := len(*t) - 1; last >= 0 && (*t)[last] <= ' ' {
+		return (*t)[:last]
+	}
+	return *t
+}
 
 func (t *plainText) String() string { return string(t.trimmed()) }
 
 // Excerpt returns the start of a plain text on one line, in at most limit
 // characters, cut between words where the script has them.
 func Excerpt(text string, limit int) string {
-	text = strings.ReplaceAll(text[:min(len(text), (limit+1)*utf8.UTFMax)], "\n", " ")
-	runes := []rune(text)
-	if len(runes) <= limit {
-		return text
+	count, end := 0, 0
+	for i := range text {
+		if count++; count == limit {
+			end = i
+		} else if count > limit {
+			break
+		}
 	}
-	cut := string(runes[:max(limit-1, 0)])
+	if count <= limit {
+		return strings.ReplaceAll(text, "\n", " ")
+	}
+	cut := strings.ReplaceAll(text[:end], "\n", " ")
 	if i := strings.LastIndexByte(cut, ' '); i > len(cut)/2 {
 		cut = cut[:i]
 	}

@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 )
 
@@ -54,8 +54,6 @@ type Terms struct {
 	// holds only lower-case letters, digits and ^~#@_+.
 	Text []byte
 	Profile
-	// words are those that the vocabulary may lack, like Text but not folded.
-	words []byte
 }
 
 // A Profile is what ranking, filters and facets need to know of a document.
@@ -75,44 +73,36 @@ type Labels struct {
 // serves one vocabulary, since it remembers which words that has.
 type Analyzer struct {
 	language string
-	seed     maphash.Seed
-	// known holds the hashes of words that the vocabulary has. A full bucket
-	// forgets one, which costs only a needless insert.
-	known [1 << 16][4]atomic.Uint64
+	lexicon
+	buffers sync.Pool
 }
 
 // NewAnalyzer returns an analyzer that takes a document without a language to
 // be in the given one, or else in English.
 func NewAnalyzer(defaultLanguage string) *Analyzer {
-	return &Analyzer{language: cmp.Or(Language(defaultLanguage), "en"), seed: maphash.MakeSeed()}
+	return &Analyzer{language: cmp.Or(Language(defaultLanguage), "en"), lexicon: lexicon{seed: maphash.MakeSeed()}}
 }
 
 // LanguageOf returns the language of a document with the tag.
 func (a *Analyzer) LanguageOf(tag string) string { return cmp.Or(Language(tag), a.language) }
 
-// Analyze returns the terms of a document.
+// Analyze returns the terms of a document, and notes its words for [Analyzer.NewWords].
 func (a *Analyzer) Analyze(doc *Document) *Terms {
+	w, _ := a.buffers.Get().(*termWriter)
+	if w == nil {
+		w = &termWriter{lexicon: &a.lexicon}
+	}
+	defer a.buffers.Put(w)
+	w.text = w.text[:0]
 	t := &Terms{Profile: Profile{Labels: a.labels(doc)}}
-	t.Text = make([]byte, 0, len(doc.Body)*3/2+len(doc.Title)*4+256)
 	for _, p := range parts(doc, t.Language) {
-		start := len(t.Text)
-		n := a.appendTerms(t, p.text, p.stemmer.language)
-		if n == 0 {
-			continue
-		}
-		t.Length += n
-		if p.field == InTitle {
+		n := w.write(p)
+		if t.Length += n; p.field == InTitle {
 			t.TitleLength = n
 		}
-		t.Text = append(t.Text, gap...)
-		if p.field == Anywhere {
-			continue
-		}
-		for term := range strings.FieldsSeq(string(t.Text[start : len(t.Text)-len(gap)])) {
-			t.Text = append(append(append(t.Text, p.field...), term...), ' ')
-		}
-		t.Text = append(t.Text, gap...)
 	}
+	w.meetWords()
+	t.Text = bytes.Clone(w.text)
 	return t
 }
 
@@ -140,45 +130,56 @@ func parts(doc *Document, language string) []part {
 	return append(all, part{Anywhere, doc.Body, s})
 }
 
-func (a *Analyzer) appendTerms(t *Terms, text, language string) (n int) {
-	// Looking words up in runs lets the processor wait for memory for many at once.
-	var run [64]struct {
-		hash uint64
-		word []byte
-	}
-	var spellings []byte
-	held := 0
-	lookUp := func() {
-		for i := range held {
-			if !a.knows(run[i].hash) {
-				t.words = append(append(t.words, run[i].word...), ' ')
-			}
-		}
-		held, spellings = 0, spellings[:0]
-	}
-	out := t.Text
-	for s := (scanner{text: text}); ; n++ {
-		start := len(out)
+// A termWriter gathers the terms of one document.
+type termWriter struct {
+	lexicon *lexicon
+	text    []byte
+	// words wait for the lexicon. They lie in text or, if folding changed them, in spellings.
+	words     [wordsAtOnce][]byte
+	waiting   int
+	spellings []byte
+}
+
+// write adds a part's terms, and returns how many words it has.
+func (w *termWriter) write(p part) (n int) {
+	text, first, language := w.text, len(w.text), p.stemmer.language
+	for s := (scanner{text: p.text}); ; n++ {
+		start := len(text)
 		var k kind
-		if out, k = s.next(out); k == noMoreWords {
-			lookUp()
-			t.Text = out
-			return n
+		if text, k = s.next(text); k == noMoreWords {
+			break
 		}
 		if k.stemmed() {
-			out = appendLanguage(out, language)
-			word := out[start:]
-			if from := len(spellings); k == foldedWord {
-				spellings = appendLanguage(append(spellings, text[s.start:s.end]...), language)
-				word = spellings[from:]
+			text = appendLanguage(text, language)
+			word := text[start:]
+			if from := len(w.spellings); k == foldedWord {
+				w.spellings = appendLanguage(append(w.spellings, p.text[s.start:s.end]...), language)
+				word = w.spellings[from:]
 			}
-			run[held].hash, run[held].word = maphash.Bytes(a.seed, word), word
-			if held++; held == len(run) {
-				lookUp()
+			w.words[w.waiting] = word
+			if w.waiting++; w.waiting == len(w.words) {
+				w.meetWords()
 			}
 		}
-		out = append(out, ' ')
+		text = append(text, ' ')
 	}
+	if n == 0 {
+		return 0
+	}
+	terms := text[first:]
+	if text = append(text, gap...); p.field != Anywhere {
+		for term := range bytes.SplitAfterSeq(terms[:len(terms)-1], []byte(" ")) {
+			text = append(append(text, p.field...), term...)
+		}
+		text = append(text, " "+gap...)
+	}
+	w.text = text
+	return n
+}
+
+func (w *termWriter) meetWords() {
+	w.lexicon.meet(w.words[:w.waiting])
+	w.waiting, w.spellings = 0, w.spellings[:0]
 }
 
 func (a *Analyzer) labels(doc *Document) Labels {
@@ -203,50 +204,4 @@ func site(link string) string {
 		return ""
 	}
 	return strings.TrimPrefix(strings.ToLower(u.Hostname()), "www.")
-}
-
-// NewWords returns the words of a batch that the vocabulary may lack, in order.
-// Once they are safely stored, call stored, and they will not come up again.
-func (a *Analyzer) NewWords(batch []*Terms) (words []Word, stored func()) {
-	seen := map[uint64]bool{}
-	for _, t := range batch {
-		for word := range bytes.FieldsSeq(t.words) {
-			if hash := maphash.Bytes(a.seed, word); !seen[hash] && !a.knows(hash) {
-				seen[hash] = true
-				text, language, _ := strings.Cut(string(word), "_")
-				words = stemmerFor(language).appendWords(words, spell(text))
-			}
-		}
-	}
-	slices.SortFunc(words, func(a, b Word) int {
-		return cmp.Or(strings.Compare(a.Stem, b.Stem), strings.Compare(a.Language, b.Language), strings.Compare(a.Spelling, b.Spelling))
-	})
-	return slices.Compact(words), func() {
-		for hash := range seen {
-			a.learn(hash)
-		}
-	}
-}
-
-func (s *stemmer) appendWords(words []Word, spelling string) []Word {
-	form := fold(spelling)
-	for _, stem := range s.stems(spelling, form) {
-		words = append(words, Word{Stem: stem, Language: s.language, Spelling: spelling, Form: form})
-	}
-	return words
-}
-
-func (a *Analyzer) knows(hash uint64) bool {
-	b := &a.known[uint16(hash)]
-	return b[0].Load() == hash || b[1].Load() == hash || b[2].Load() == hash || b[3].Load() == hash
-}
-
-func (a *Analyzer) learn(hash uint64) {
-	b := &a.known[uint16(hash)]
-	for i := range b {
-		if b[i].CompareAndSwap(0, hash) {
-			return
-		}
-	}
-	b[len(b)-1].Store(hash) // the first to come, which are the commonest, stay
 }

@@ -80,6 +80,7 @@ func respell(r rune) string {
 // A character is what the scanner needs to know about one.
 type character struct {
 	class  class
+	digit  bool // its folded form has one of ASCII
 	folded string
 }
 
@@ -105,6 +106,7 @@ func describeRare(r rune) character {
 		if c.folded = string(appendFolded(nil, r)); c.folded == "" {
 			c.class = accent
 		}
+		c.digit = strings.ContainsAny(c.folded, "0123456789")
 	}
 	return c
 }

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -68,8 +70,27 @@ func (s *scanner) next(dst []byte) ([]byte, kind) {
 func isASCIILetter(c byte) bool { return (c|0x20)-'a' < 26 }
 func isDigit(c byte) bool       { return c-'0' < 10 }
 
+const (
+	eachByte  = 0x0101010101010101
+	lowerCase = 0x20 * eachByte
+	topBits   = 0x80 * eachByte
+)
+
+// leadingLetters counts the ASCII letters with which eight bytes start. A loop
+// over them would mispredict the end of every word.
+func leadingLetters(chunk uint64) int {
+	lower := (chunk | lowerCase) &^ topBits
+	fromA, pastZ := lower+(0x80-'a')*eachByte, lower+(0x7f-'z')*eachByte
+	return bits.TrailingZeros64((^fromA|pastZ|chunk)&topBits) / 8
+}
+
 func (s *scanner) word(dst []byte, start int) ([]byte, kind) {
 	text, i, base, k := s.text, start, len(dst), plainWord
+	for n := 8; n == 8 && i+8 <= len(text); i += n {
+		chunk := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		n = leadingLetters(chunk)
+		dst = binary.LittleEndian.AppendUint64(dst, chunk|lowerCase)[:len(dst)+n]
+	}
 	for i < len(text) {
 		c := text[i]
 		if isASCIILetter(c) {
@@ -90,7 +111,7 @@ func (s *scanner) word(dst []byte, start int) ([]byte, kind) {
 		if ch.class != letter && ch.class != accent {
 			break
 		}
-		if k = max(k, foldedWord); strings.ContainsAny(ch.folded, "0123456789") {
+		if k = max(k, foldedWord); ch.digit {
 			k = literal
 		}
 		dst = append(dst, ch.folded...)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -42,7 +43,10 @@ func TestTerms(t *testing.T) {
 
 func TestWordsAreNewUntilStored(t *testing.T) {
 	a := NewAnalyzer("fr")
-	newWords := func() ([]Word, func()) { return a.NewWords([]*Terms{a.Analyze(&Document{Body: "Mangée mangée 42"})}) }
+	newWords := func() ([]Word, func()) {
+		a.Analyze(&Document{Body: "Mangée mangée 42"})
+		return a.NewWords()
+	}
 	want := []Word{{"mang", "fr", "mangée", "mangee"}, {"mange", "fr", "mangée", "mangee"}}
 	newWords() // a commit that failed
 	words, stored := newWords()
@@ -52,6 +56,36 @@ func TestWordsAreNewUntilStored(t *testing.T) {
 	stored()
 	if words, _ := newWords(); len(words) > 0 {
 		t.Errorf("%v came up again", words)
+	}
+}
+
+func TestCommitsOverlap(t *testing.T) {
+	a := NewAnalyzer("en")
+	commit := func(word string) (stored func()) {
+		a.Analyze(&Document{Body: word})
+		_, stored = a.NewWords()
+		return stored
+	}
+	first, second := commit("oak"), commit("ash")
+	commit("elm")
+	second()
+	first()
+	if words, _ := a.NewWords(); len(words) != 1 || words[0].Form != "elm" {
+		t.Errorf("got %v, want only the word of the commit that is still open", words)
+	}
+}
+
+func TestLeadingLetters(t *testing.T) {
+	for c := range 256 {
+		for place := range 8 {
+			chunk, want := []byte("aZzAmMbY"), place
+			if chunk[place] = byte(c); isASCIILetter(byte(c)) {
+				want = 8
+			}
+			if got := leadingLetters(binary.LittleEndian.Uint64(chunk)); got != want {
+				t.Fatalf("%q starts with %d letters, want %d", chunk, got, want)
+			}
+		}
 	}
 }
 
@@ -192,8 +226,6 @@ func BenchmarkAnalyze(b *testing.B) {
 			for i := 0; len(doc.Body) < 3000; i++ {
 				doc.Body += fmt.Sprintf(sentence, i)
 			}
-			_, stored := a.NewWords([]*Terms{a.Analyze(&doc)})
-			stored()
 			b.SetBytes(int64(len(doc.Body)))
 			for b.Loop() {
 				a.Analyze(&doc)

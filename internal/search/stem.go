@@ -65,6 +65,14 @@ func stemmerFor(language string) *stemmer {
 	return &stemmers[0]
 }
 
+func (s *stemmer) appendWords(words []Word, spelling string) []Word {
+	form := fold(spelling)
+	for _, stem := range s.stems(spelling, form) {
+		words = append(words, Word{Stem: stem, Language: s.language, Spelling: spelling, Form: form})
+	}
+	return words
+}
+
 // stems returns the folded stem of a spelling and the stem of its form. Neither
 // does alone: the first misses words typed without accents, and the second
 // parts words whose endings differ by an accent.

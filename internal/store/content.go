@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/klauspost/compress/zstd"
@@ -65,10 +67,21 @@ const excerptLength = 180
 
 // Draft prepares an entry. Text is its HTML as plain text.
 func (s *Store) Draft(keys identity.Keys, content Content, text string) *Draft {
-	d := &Draft{keys: keys, content: content, body: s.zip.EncodeAll([]byte(content.HTML), make([]byte, 0, len(content.HTML)*2/3))}
+	d := &Draft{keys: keys, content: content, body: s.pack(content.HTML)}
 	d.content.HTML, d.terms = "", s.analyzer.Analyze(content.document(text))
 	d.content.Excerpt, d.content.Minutes = page.Excerpt(text, excerptLength), ReadingMinutes(text)
 	return d
+}
+
+// packing spares each draft the allocation of room to work in.
+var packing = sync.Pool{New: func() any { return new([]byte) }}
+
+// pack compresses HTML.
+func (s *Store) pack(html string) []byte {
+	room := packing.Get().(*[]byte)
+	defer packing.Put(room)
+	*room = append(slices.Grow((*room)[:0], 2*len(html)), html...)
+	return append([]byte{}, s.zip.EncodeAll(*room, (*room)[len(html):])...)
 }
 
 // Size is about how many bytes the draft holds.

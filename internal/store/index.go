@@ -99,7 +99,7 @@ func (tx *tx) updateIndex() error {
 	}
 	slices.SortFunc(tx.toIndex, func(a, b indexed) int { return cmp.Compare(a.id, b.id) })
 	var words []search.Word
-	words, tx.committed = tx.store.analyzer.NewWords(pluck(tx.toIndex, func(e indexed) *search.Terms { return e.Terms }))
+	words, tx.committed = tx.store.analyzer.NewWords()
 	err := tx.insertAll("search_words (stem, language, spelling, form)", "ON CONFLICT DO NOTHING",
 		pluck(words, func(w search.Word) row { return row{w.Stem, w.Language, w.Spelling, w.Form} }))
 	if err != nil {
