@@ -28,7 +28,8 @@ import (
 // Up to 4 MiB of output waits for the end of the events, so that a second Head
 // still counts; the rest is written as it comes. Write stops at the first error
 // of events or of w, and leaves the document unfinished. The exception is a
-// *[feed.FullError], after which a sitemap is whole.
+// *[feed.FullError], after which a sitemap is whole. A sitemap and RSS 0.90 cannot
+// be empty: with no entry nothing is written, and the error is [feed.ErrNoEntries].
 func Write(w io.Writer, format feed.Format, events iter.Seq2[feed.Event, error]) ([]feed.Loss, error) {
 	for _, e := range encoders {
 		if e.format == format {

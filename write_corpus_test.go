@@ -3,6 +3,7 @@ package sheaf_test
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -44,11 +45,12 @@ type fataler interface {
 	Fatalf(format string, args ...any)
 }
 
+// written returns no data for a format that requires an entry, and can hold none of f.
 func written(t fataler, format feed.Format, f *feed.Feed) ([]byte, []feed.Loss) {
 	t.Helper()
 	var out bytes.Buffer
 	losses, err := sheaf.Write(&out, format, f.Events())
-	if err != nil {
+	if err != nil && (!errors.Is(err, feed.ErrNoEntries) || out.Len() > 0) {
 		t.Fatalf("Write(%s): %v", format, err)
 	}
 	return out.Bytes(), losses
@@ -58,6 +60,9 @@ func written(t fataler, format feed.Format, f *feed.Feed) ([]byte, []feed.Loss) 
 func rewritten(t fataler, format feed.Format, f *feed.Feed) *feed.Feed {
 	t.Helper()
 	data, _ := written(t, format, f)
+	if len(data) == 0 {
+		return new(feed.Feed)
+	}
 	back, err := sheaf.Parse(bytes.NewReader(data))
 	if err != nil {
 		t.Fatalf("reading %s back: %v\n%s", format, err, data)
@@ -136,8 +141,8 @@ func TestXmllintAcceptsTheCorpusInEveryFormat(t *testing.T) {
 	for format, flags := range against {
 		dir, args := t.TempDir(), append([]string{"--nonet", "--noout", "--quiet"}, flags...)
 		for name, f := range docs {
-			data, losses := written(t, format, f)
-			if lacksEntries(losses) {
+			data, _ := written(t, format, f)
+			if len(data) == 0 {
 				continue
 			}
 			args = append(args, filepath.Join(dir, name))
@@ -151,22 +156,12 @@ func TestXmllintAcceptsTheCorpusInEveryFormat(t *testing.T) {
 	}
 }
 
-// lacksEntries reports whether Write said that the format requires an entry and got none.
-func lacksEntries(losses []feed.Loss) bool {
-	for _, l := range losses {
-		if l.Field == "entries" && l.Message == "there are none, and the format requires one" {
-			return true
-		}
-	}
-	return false
-}
-
 // firstError returns the first error that the validator finds in what Write
-// makes of f, or "". A document that Write said has no entries is excused.
+// makes of f, or "".
 func firstError(t fataler, format feed.Format, f *feed.Feed) string {
 	t.Helper()
-	data, losses := written(t, format, f)
-	if lacksEntries(losses) {
+	data, _ := written(t, format, f)
+	if len(data) == 0 {
 		return ""
 	}
 	report, err := sheaf.Validate(bytes.NewReader(data))

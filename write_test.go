@@ -106,7 +106,10 @@ func TestOutput(t *testing.T) {
 		{"a missing author", item(``), feed.Atom10, "<name>T</name>", 1, "authors: required but missing"},
 		{"metadata after the entries", `<rss><channel><item/><title>Late</title></channel></rss>`, feed.JSONFeed11, "Late", 1, ""},
 		{"a link outside ASCII", item(`<link>https://café.example/é</link>`), feed.Sitemap, "https://xn--caf-dma.example/%C3%A9", 1, "percent-encoded"},
-		{"a relative link", item(`<link>/a</link>`), feed.Sitemap, "<url>", 0, "no base was given"},
+		{"a relative link", item(`<link>/a</link></item><item><link>https://example.org/b</link>`), feed.Sitemap, "<url>", 1, "no base was given"},
+		{"a list of no feeds", "<opml/>", feed.OPML, `<outline text="No feeds" isComment="true"/>`, 1, "entries: required but missing"},
+		{"a feed with no scheme", `<opml><outline xmlUrl="example.org/feed"/></opml>`, feed.OPML, `xmlUrl="https://example.org/feed"`, 1, "entries.feed"},
+		{"a feed beyond repair", `<opml><outline xmlUrl="feed.xml"/></opml>`, feed.OPML, `text="" brokenUrl="feed.xml"/>`, 1, "entries.feed"},
 		{"a group of one", item(`<media:group><media:content url="https://example.org/v"/></media:group>`), feed.Atom10, "<media:", 1, "<media:group>"},
 		{"an invalid element", item(`<slash:comments>many</slash:comments><slash:section>s</slash:section>`), feed.RSS20, "<slash:", 1, "<slash:comments>: left out"},
 		{"an element in no namespace", item(`<mood>calm</mood>`), feed.RSS20, "calm", 0, "<mood>: left out"},
@@ -228,5 +231,21 @@ func TestScrutariGroupsTheFichesOfEachCorpus(t *testing.T) {
 	}
 	if want := []string{"a0", "a2", "b1", "b3"}; !slices.Equal(got, want) {
 		t.Errorf("fiches = %v, want %v", got, want)
+	}
+}
+
+func TestFormatThatCannotBeEmptyIsNotWritten(t *testing.T) {
+	for _, format := range []feed.Format{feed.Sitemap, feed.Sitemap084, feed.SitemapIndex, feed.SitemapText, feed.RSS090} {
+		var out bytes.Buffer
+		if _, err := sheaf.Write(&out, format, new(feed.Feed).Events()); !errors.Is(err, feed.ErrNoEntries) || out.Len() > 0 {
+			t.Errorf("%s: got %v and %q", format, err, &out)
+		}
+	}
+}
+
+func TestFeedBeyondRepairReadsBackFromOPML(t *testing.T) {
+	f := &feed.Feed{Entries: []*feed.Entry{{Title: "t", Feed: "http://[oops"}}}
+	if got := rewritten(t, feed.OPML, f).Entries; len(got) != 1 || got[0].Feed != f.Entries[0].Feed || firstError(t, feed.OPML, f) != "" {
+		t.Errorf("got %+v, and the finding %q", got, firstError(t, feed.OPML, f))
 	}
 }

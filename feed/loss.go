@@ -39,6 +39,10 @@ func (l Loss) String() string {
 	return l.Field + ": " + l.Message
 }
 
+// ErrNoEntries says that nothing was written, since the format requires an entry
+// and none could be given.
+var ErrNoEntries = errors.New("there is no entry that the format can hold, and it requires one")
+
 // ErrFull is what every [FullError] is.
 var ErrFull = errors.New("the sitemap is full")
 

@@ -149,7 +149,7 @@ func (c *convertCmd) events(con *console, name string, doc *document) iter.Seq2[
 // writeDocument writes events to w, and tells what the format could not hold.
 func writeDocument(con *console, w io.Writer, format feed.Format, events iter.Seq2[feed.Event, error]) error {
 	losses, err := sheaf.Write(w, format, events)
-	if err != nil && !errors.Is(err, feed.ErrFull) {
+	if err != nil && !errors.Is(err, feed.ErrFull) && !errors.Is(err, feed.ErrNoEntries) {
 		return err
 	}
 	for _, l := range losses {
@@ -159,8 +159,10 @@ func writeDocument(con *console, w io.Writer, format feed.Format, events iter.Se
 		}
 		con.warn(message)
 	}
-	if err != nil {
+	if errors.Is(err, feed.ErrFull) {
 		con.warn(fmt.Sprintf(`%s: %v; "sheaf publish" splits a site over several files`, format, err))
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", format, err)
 	}
 	return nil
 }

@@ -40,14 +40,15 @@ type Doc struct {
 	// Begun is set once Begin has returned, and Ended once the source has.
 	Begun, Ended bool
 
-	w         io.Writer
-	sent      int64
-	hold      int
-	err       error
-	newest    time.Time
-	firstLink string
-	links     []feed.Link
-	ids       ids
+	w          io.Writer
+	sent       int64
+	hold       int
+	needsEntry bool
+	err        error
+	newest     time.Time
+	firstLink  string
+	links      []feed.Link
+	ids        ids
 	losses
 }
 
@@ -83,7 +84,9 @@ func Write(w io.Writer, format feed.Format, events iter.Seq2[feed.Event, error],
 			break
 		}
 	}
-	d.Ended = true
+	if d.Ended = true; d.needsEntry && d.Count == 0 {
+		return d.list(), feed.ErrNoEntries
+	}
 	if err := d.begin(enc); err != nil {
 		return d.list(), err
 	}
@@ -151,6 +154,9 @@ func (d *Doc) HoldAll() { d.hold = math.MaxInt }
 // HoldLittle is for a format whose start needs nothing of the head, and only the
 // namespaces that its first entries use. A small buffer stays in the cache.
 func (d *Doc) HoldLittle() { d.hold = 4 * chunk }
+
+// NeedEntry is for a format that has no way to list nothing.
+func (d *Doc) NeedEntry() { d.needsEntry = true }
 
 // Size returns the number of bytes so far, sent or not.
 func (d *Doc) Size() int64 { return d.sent + int64(len(d.Buf)) }

@@ -61,9 +61,8 @@ func (l *losses) count(loss feed.Loss) {
 
 // The messages that several formats give.
 const (
-	NoPlace   = "left out: the format has no place for it"
-	NoEntries = "there are none, and the format requires one"
-	Relative  = "left out: the address is relative, and no base was given"
+	NoPlace  = "left out: the format has no place for it"
+	Relative = "left out: the address is relative, and no base was given"
 )
 
 func (l *losses) list() []feed.Loss {

@@ -3,6 +3,7 @@ package publish
 import (
 	"bytes"
 	"cmp"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/format/sitemap"
+	"github.com/sheaf-feeds/sheaf/internal/ns"
 )
 
 // OldMaxBytes is the limit on a sitemap's size that the protocol first had.
@@ -98,6 +100,9 @@ func (o *output) sitemaps(s *site) error {
 
 // fill returns one sitemap of as many of the first items as fit, and their number.
 func (l SitemapLayout) fill(s *site, items []item) (data []byte, n int, err error) {
+	if len(items) == 0 {
+		return []byte(xml.Header + xmlMark + `<urlset xmlns="` + ns.Sitemap.URI() + "\"/>\n"), 0, nil
+	}
 	limit := cmp.Or(l.MaxBytes, sitemap.MaxBytes)
 	for n = min(len(items), cmp.Or(l.MaxURLs, sitemap.MaxURLs)); ; {
 		var buf bytes.Buffer

@@ -20,7 +20,7 @@ var wholeRoot = sync.OnceValue(func() *schema.Element {
 		wholeHead = wholeHead.With(leaf("window"+edge, schema.Integer).Where(schema.Is(schema.Signed)).Optional())
 	}
 	wholeOutline := &schema.Element{Name: outline.Name, Facets: schema.Is(schema.Extensible), Attrs: slices.Concat(outline.Attrs, []*schema.Attr{
-		feedVersion, {Name: "isComment", Type: schema.Boolean}, {Name: "isBreakpoint", Type: schema.Boolean},
+		feedVersion, isComment, {Name: "isBreakpoint", Type: schema.Boolean},
 	})}
 	wholeOutline.Children = []schema.Child{wholeOutline.Many()}
 	return &schema.Element{Name: root.Name, Attrs: root.Attrs, Children: []schema.Child{

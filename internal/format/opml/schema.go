@@ -42,7 +42,13 @@ var (
 	language    = &schema.Attr{Name: "language", Type: schema.Language}
 	category    = &schema.Attr{Name: "category", Type: schema.Text}
 	created     = &schema.Attr{Name: "created", Type: schema.RFC822Date, Facets: past}
-	modelled    = []*schema.Attr{text, titleAttr, outlineType, xmlURL, htmlURL, url, description, language, category, created}
+	modelled    = []*schema.Attr{text, titleAttr, outlineType, xmlURL, htmlURL, url, description, language, category, created, brokenURL}
+)
+
+var (
+	isComment = &schema.Attr{Name: "isComment", Type: schema.Boolean}
+	// brokenURL is Sheaf's own, for a feed's address that xmlUrl may not hold.
+	brokenURL = &schema.Attr{Name: "brokenUrl", Type: schema.Text}
 )
 
 func newOutline() *schema.Element {

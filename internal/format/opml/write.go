@@ -28,9 +28,6 @@ func NewEncoder(d *output.Doc) output.Encoder {
 
 func (w *encoder) Begin() {
 	h := w.Head
-	if w.Count == 0 {
-		w.Change("entries", output.NoEntries)
-	}
 	w.Root("", root, nil, func() {
 		w.AttrAsIs(version, "2.0")
 		w.Open(head)
@@ -54,6 +51,13 @@ func (w *encoder) Begin() {
 			} else if l.Href != h.Link && l.Rel != feed.RelSelf {
 				w.Change("links", output.NoPlace)
 			}
+		}
+		if w.Count == 0 && feed.FirstLink(h.Links, feed.RelRelated) == "" {
+			w.Derive("entries", "a comment, since the body needs an outline")
+			w.Open(outline)
+			w.AttrAsIs(text, "No feeds")
+			w.AttrAsIs(isComment, "true")
+			w.Writer.End()
 		}
 	})
 }
@@ -105,15 +109,10 @@ func (w *encoder) writeName(name string) {
 func (w *encoder) writeOutline(e *feed.Entry) {
 	w.Open(outline)
 	w.writeName(e.Title)
-	switch {
-	case e.Feed != "":
+	switch address := w.feedAddress(e); {
+	case address != "":
 		w.AttrAsIs(outlineType, typeFeed)
-		if xmlwrite.FitAttr(xmlURL, e.Feed) != "" {
-			w.Attr(xmlURL, e.Feed)
-		} else { // a list must not lose a subscription, which its reader may yet understand
-			w.Change("entries.feed", "written as it is, though that is no absolute address")
-			w.AttrAsIs(xmlURL, e.Feed)
-		}
+		w.Attr(xmlURL, address)
 		w.Attr(htmlURL, e.Link)
 	case xmlwrite.FitAttr(url, e.Link) != "":
 		w.AttrAsIs(outlineType, typeLink)
@@ -132,6 +131,25 @@ func (w *encoder) writeOutline(e *feed.Entry) {
 		}))
 	}
 	w.Writer.End()
+}
+
+// feedAddress returns the nearest absolute address to an entry's feed, or "". A
+// list must not lose a subscription, so one beyond repair is kept as a remark.
+func (w *encoder) feedAddress(e *feed.Entry) string {
+	if e.Feed == "" || xmlwrite.FitAttr(xmlURL, e.Feed) != "" {
+		return e.Feed
+	}
+	// A first part with a dot in it is a host, unless it is all there is, as in feed.xml.
+	rest := strings.TrimPrefix(e.Feed, "//")
+	if host, _, hasPath := strings.Cut(rest, "/"); hasPath && strings.Index(host, ".") > 0 || strings.HasPrefix(host, "www.") {
+		if address := "https://" + rest; xmlwrite.FitAttr(xmlURL, address) != "" {
+			w.Change("entries.feed", "written with https:// before it")
+			return address
+		}
+	}
+	w.Change("entries.feed", "written as "+brokenURL.Name+", which other readers ignore: it is no absolute address")
+	w.AttrAsIs(brokenURL, e.Feed)
+	return ""
 }
 
 func (w *encoder) writeCategories(e *feed.Entry) {

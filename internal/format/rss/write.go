@@ -42,6 +42,9 @@ func NewEncoder(d *output.Doc) output.Encoder {
 		outer = 1
 		d.HoldAll()
 	}
+	if d.Format == feed.RSS090 {
+		d.NeedEntry()
+	}
 	w := xmlwrite.New(d, ns.None, v.rdf.URI(), outer)
 	return &encoder{Writer: w, dialect: v, atom: atom.Writer{Writer: w}, modules: module.NewWriter(w, moduleRules(d.Format))}
 }
@@ -57,9 +60,6 @@ func moduleRules(format feed.Format) xmlwrite.Rules {
 }
 
 func (w *encoder) Begin() {
-	if w.Count == 0 && w.Format == feed.RSS090 {
-		w.Change("entries", output.NoEntries)
-	}
 	if w.rdf != ns.None {
 		w.Root("", rdfRoot, nil, w.writeRDFHead)
 		return

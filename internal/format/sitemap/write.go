@@ -41,6 +41,7 @@ func NewEncoder(d *output.Doc) output.Encoder {
 		d.Holds(0, output.Link|output.Updated|output.Published|output.ChangeFreq|output.Priority|output.Links|output.Extensions|fromPage)
 	}
 	d.HoldLittle()
+	d.NeedEntry()
 	w := xmlwrite.New(d, ns.Sitemap, space.URI(), 1)
 	w.Flat = 1
 	return &encoder{Writer: w, maxBytes: maxBytes}
@@ -50,9 +51,6 @@ func NewEncoder(d *output.Doc) output.Encoder {
 const fromPage = output.Page | output.Title | output.Summary | output.Image | output.Language | output.Categories
 
 func (w *encoder) Begin() {
-	if w.Count == 0 {
-		w.Change("entries", output.NoEntries)
-	}
 	switch w.Format {
 	case feed.SitemapText:
 	case feed.SitemapIndex:
