@@ -30,7 +30,10 @@ func agreesWithParser(data []byte) error {
 		return errors.New(cmp.Diff(whole, trickled))
 	}
 	parsed, err := sheaf.Parse(bytes.NewReader(data))
-	repaired := slices.ContainsFunc(parsed.Problems, func(p *feed.Problem) bool { return p.Code != feed.BadValue && p.Code != feed.BadDate })
+	repaired := slices.ContainsFunc(parsed.Problems, func(p *feed.Problem) bool {
+		// An element of another namespace may hold anything, an entry included.
+		return p.Code != feed.BadValue && p.Code != feed.BadDate && p.Code != feed.MisplacedElement
+	})
 	if whole.Valid() && (err != nil || repaired) {
 		return fmt.Errorf("%q is valid, but the parser has %d problems and the error %w", data, len(parsed.Problems), err)
 	}

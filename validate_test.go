@@ -224,3 +224,57 @@ func ExampleValidate() {
 	// 1:20: warning: <channel> has no link to the feed itself
 	// 5:1: error: <pubDate> is "2025-03-04", which is not an RFC 822 date
 }
+
+func TestDoctypeSyntax(t *testing.T) {
+	const body = `<rss version="2.0"><channel><title>t</title><link>https://example.org/</link><description>d</description></channel></rss>`
+	for doctype, valid := range map[string]bool{
+		`<!DOCTYPE rss>`:                 true,
+		`<!DOCTYPE rss SYSTEM 'a.dtd' >`: true,
+		`<!DOCTYPE rss[<!ENTITY % p PUBLIC "-//A//EN" "b"> %p; <!-- c --><?d e?><!ENTITY é "&#233;<b>'">]>`:                true,
+		`<!DOCTYPE rss [<!ELEMENT a (b, (c | d)*, e?)+><!ELEMENT b (#PCDATA | c)*><!ELEMENT c EMPTY>] >`:                   true,
+		`<!DOCTYPE rss [<!ATTLIST a b CDATA #IMPLIED c (x|y) "x"><!NOTATION n PUBLIC "n"><!ENTITY e SYSTEM "e" NDATA n>]>`: true,
+		`<!doctype rss>`:                           false,
+		`<!DOCTYPE>`:                               false,
+		`<!DOCTYPE rss><!DOCTYPE rss>`:             false,
+		`<!DOCTYPE rss PUBLIC "-//A//EN">`:         false,
+		`<!DOCTYPE rss PUBLIC "{" "a">`:            false,
+		`<!DOCTYPE rss "a.dtd">`:                   false,
+		`<!DOCTYPE rss SYSTEM “a.dtd”>`:            false,
+		`<!DOCTYPE rss [<!ENTITY a b>]>`:           false,
+		`<!DOCTYPE rss [<!ENTITY a "B&B">]>`:       false,
+		`<!DOCTYPE rss [<!ELEMENT a (b, c | d)>]>`: false,
+		`<!DOCTYPE rss [<!ATTLIST a b CDATA>]>`:    false,
+		`<!DOCTYPE rss [words]>`:                   false,
+		`<!DOCTYPE rss [] more>`:                   false,
+		`<!DOCTYPE rss [<!ENTITY a "b">`:           false,
+	} {
+		if report := mustValidate(t, doctype+body); report.Valid() != valid || report.Format != feed.RSS20 {
+			t.Errorf("%s: %q with %+v; want valid = %v", doctype, report.Format, report.Findings, valid)
+		}
+	}
+}
+
+func TestEmbeddedHTML(t *testing.T) {
+	for html, want := range map[string]string{
+		`<ul><li>a<li><P>b<br></UL><svg><path/></svg> B&B &eacute; &#233; <a href="https://example.org/?a&b=1">c</a>`: "",
+		"<p>a</div>":      `"</div>", which closes nothing`,
+		"a</br>":          `"</br>", which closes nothing`,
+		"<p><b>a":         `"<b>", which is not closed`,
+		"<b><i>a</b></i>": `"<i>", which is not closed`,
+		"</b><script>":    "<script>",
+		"&eacute;&ecute;": `"&ecute;", which is no reference`,
+		"&#x;":            `"&#x;", which is no reference`,
+		"&#55357;":        "no character",
+		"it&#146;s":       "control character",
+	} {
+		var got string
+		for _, f := range mustValidate(t, inItem("<description><![CDATA["+html+"]]></description>")).Findings {
+			if f.Element == "description" {
+				got = f.Message
+			}
+		}
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", html, got, want)
+		}
+	}
+}

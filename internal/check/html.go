@@ -2,12 +2,14 @@ package check
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/markup"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
 	"github.com/sheaf-feeds/sheaf/internal/schema"
 	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
@@ -45,48 +47,126 @@ func (c *Checker) HTML(facets *schema.Facets) {
 	}
 }
 
-// judgeHTML returns the first fault in a piece of HTML. It looks only at start
-// tags, by hand: HTML is most of a feed, and the tokenizer of x/net/html would
-// take several times as long as all the rest of validation.
+// judgeHTML returns the first fault in a piece of HTML. It reads the tags by
+// hand: HTML is most of a feed, and the tokenizer of x/net/html would take
+// several times as long as all the rest of validation.
 func judgeHTML(html []byte, hasBase bool) fault {
-	foreign := false // SVG and MathML have names of their own
+	if f := judgeHTMLTags(html, hasBase); f.code != "" {
+		return f
+	}
+	return judgeHTMLReferences(html)
+}
+
+func judgeHTMLTags(html []byte, hasBase bool) fault {
+	var room [16][]byte
+	open := openElements(room[:0])
+	var nesting fault // what is unsafe matters more
+	foreign := false  // SVG and MathML have names of their own
 	for {
 		i := bytes.IndexByte(html, '<')
 		if i < 0 || i+1 == len(html) {
-			return fault{}
+			return cmp.Or(nesting, open.unclosed())
 		}
-		if html = html[i+1:]; bytes.HasPrefix(html, []byte("!--")) {
+		var name []byte
+		var f fault
+		switch html = html[i+1:]; {
+		case isLetter(html[0]):
+			name, html = cutHTMLName(html)
+			foreign = foreign || string(name) == "svg" || string(name) == "math"
+			if f = judgeHTMLElement(name, foreign); f.code != "" {
+				return f
+			}
+			tag := html
+			if html, f = judgeHTMLAttrs(name, html, hasBase); f.code != "" {
+				return f
+			}
+			if isEmpty := bytes.HasSuffix(tag[:len(tag)-len(html)], []byte("/")); !isEmpty && !markup.IsVoid(name) {
+				open = append(open, name)
+			}
+		case html[0] == '/' && len(html) > 1 && isLetter(html[1]):
+			if name, html = cutHTMLName(html[1:]); nesting.code == "" {
+				open, nesting = open.close(name)
+			}
+		case bytes.HasPrefix(html, []byte("!--")):
 			var closed bool
 			if _, html, closed = bytes.Cut(html, []byte("-->")); !closed {
 				return fault{code: feed.BadHTML, says: "has an HTML comment that never ends", ofWhole: true}
 			}
+		}
+	}
+}
+
+// judgeHTMLAttrs reads a start tag from its name's end, and returns the text from its ">".
+func judgeHTMLAttrs(name, html []byte, hasBase bool) (rest []byte, f fault) {
+	for {
+		for len(html) > 0 && (html[0] == '/' || input.IsSpace(html[0])) {
+			html = html[1:]
+		}
+		if len(html) == 0 {
+			return nil, fault{code: feed.BadHTML, says: "has an HTML tag, <%s, that never ends", detail: string(name), ofWhole: true}
+		}
+		if html[0] == '>' {
+			return html, fault{}
+		}
+		var attr, value []byte
+		attr, html = cutHTMLName(html)
+		value, html = cutHTMLValue(html)
+		if f = judgeHTMLAttr(attr, value, hasBase); f.code != "" {
+			return nil, f
+		}
+	}
+}
+
+// openElements are the names in the start tags whose end tags have not come.
+type openElements [][]byte
+
+func (open openElements) close(name []byte) (openElements, fault) {
+	for i, candidate := range slices.Backward(open) {
+		if bytes.Equal(candidate, name) || bytes.EqualFold(candidate, name) {
+			return open[:i], open[i+1:].unclosed()
+		}
+	}
+	return open, fault{code: feed.BadHTML, says: "has the HTML end tag %s, which closes nothing", detail: quote("</" + string(name) + ">"), ofWhole: true}
+}
+
+// unclosed reports the innermost element whose end tag HTML does not let be left out.
+func (open openElements) unclosed() fault {
+	for _, name := range slices.Backward(open) {
+		switch string(lower(name)) {
+		case "p", "li", "dd", "dt", "rp", "rt", "option", "optgroup", "caption", "colgroup", "thead", "tbody", "tfoot", "tr", "td", "th":
+		default:
+			return fault{code: feed.BadHTML, says: "has the HTML tag %s, which is not closed", detail: quote("<" + string(name) + ">"), ofWhole: true}
+		}
+	}
+	return fault{}
+}
+
+// judgeHTMLReferences looks at each "&name;" and "&#n;". A bare "&" is proper HTML.
+func judgeHTMLReferences(html []byte) fault {
+	for {
+		i := bytes.IndexByte(html, '&')
+		if i < 0 {
+			return fault{}
+		}
+		end := i + 1
+		for end < len(html) && (isLetter(html[end]) || isDigit(html[end]) || html[end] == '#') {
+			end++
+		}
+		ref := html[i:min(end+1, len(html))]
+		html = html[end:]
+		if len(ref) < len("&a;") || ref[len(ref)-1] != ';' {
 			continue
 		}
-		if !isLetter(html[0]) {
-			continue
-		}
-		var name []byte
-		name, html = cutHTMLName(html)
-		foreign = foreign || string(name) == "svg" || string(name) == "math"
-		if f := judgeHTMLElement(name, foreign); f.code != "" {
-			return f
-		}
-		for {
-			for len(html) > 0 && (html[0] == '/' || input.IsSpace(html[0])) {
-				html = html[1:]
+		switch code, n := markup.CharRef(ref); {
+		case string(ref) == "&amp;", string(ref) == "&quot;", string(ref) == "&lt;", string(ref) == "&gt;", string(ref) == "&nbsp;":
+		case n == 0:
+			if _, known := markup.Entity(string(ref)); !known {
+				return fault{code: feed.BadHTML, says: "holds %s, which is no reference of HTML", detail: quote(string(ref)), hint: "Write the character itself, or the & as &amp;.", ofWhole: true}
 			}
-			if len(html) == 0 {
-				return fault{code: feed.BadHTML, says: "has an HTML tag, <%s, that never ends", detail: string(name), ofWhole: true}
-			}
-			if html[0] == '>' {
-				break
-			}
-			var attr, value []byte
-			attr, html = cutHTMLName(html)
-			value, html = cutHTMLValue(html)
-			if f := judgeHTMLAttr(attr, value, hasBase); f.code != "" {
-				return f
-			}
+		case 0x80 <= code && code <= 0x9F:
+			return fault{code: feed.OddCharacter, says: "holds %s, which is a control character", detail: string(ref), hint: "Write the character itself: this is its number in Windows-1252.", ofWhole: true}
+		case !utf8.ValidRune(code), code < ' ' && !input.IsSpace(byte(code)):
+			return fault{code: feed.BadHTML, says: "holds %s, which is no character", detail: quote(string(ref)), hint: "Write the character itself.", ofWhole: true}
 		}
 	}
 }
@@ -172,41 +252,4 @@ func judgeHTMLAttr(name, value []byte, hasBase bool) fault {
 		}
 	}
 	return fault{}
-}
-
-// XHTML checks the content of an element of XHTML. Its faults are reported on the
-// element around it, which is the one that a feed's author knows.
-func (c *Checker) XHTML() {
-	first := c.judgeXHTMLTag()
-	depth, hasTags := c.Depth(), false
-	for c.Depth() >= depth {
-		if !c.Next() {
-			continue
-		}
-		hasTags = true
-		if c.Name.Space == ns.None {
-			c.Report(feed.WrongNamespace, "<%s> is in XHTML text, but in no namespace", c.Name.Written).Hint(`Remove xmlns="", or add the prefix.`)
-		}
-		if first.code == "" && c.Name.Space == ns.XHTML {
-			first = c.judgeXHTMLTag()
-		}
-	}
-	switch {
-	case hasTags, c.Cut:
-	case isBlank(c.Text):
-		first = fault{code: feed.Blank, says: "is empty", ofWhole: true}
-	case bytes.Contains(c.Text, []byte("</")):
-		first = fault{code: feed.MarkupInText, says: "holds XHTML whose tags are all escaped", hint: `Write the tags unescaped, or say type="html".`, ofWhole: true}
-	}
-	c.at--
-	c.reportFault("", first, "")
-	c.at++
-}
-
-func (c *Checker) judgeXHTMLTag() fault {
-	f := judgeHTMLElement(c.Name.Local, false)
-	for i := 0; i < len(c.Attrs) && f.code == ""; i++ {
-		f = judgeHTMLAttr(c.Attrs[i].Written, c.Attrs[i].Value, c.XMLBase() != "")
-	}
-	return f
 }

@@ -53,7 +53,7 @@ func TestValues(t *testing.T) {
 		{"duration", Is(schema.Duration, 0), texts{"": {"95", "75:30", "1:02:03"}, feed.BadValue: {"", "1:60", "1:2", "1:02:03:04", "1.5"}}},
 		{"plain text", Is(schema.Text, schema.Plain), texts{"": {"AT&T", "1 < 2", "I <3 tides", "C&#"}, feed.MarkupInText: {"<b>a", "a&amp;b", "&#8217;"}}},
 		{"HTML", Is(schema.HTML, 0), texts{
-			"":                  {"1 < 2 <", `<A HREF=https://example.org/ title='a > <script>'>`, "<!-- <script> -->", `<a href="#n">`, "<svg><path/></svg>", "<own-tag>"},
+			"":                  {"1 < 2 <", `<A HREF=https://example.org/ title='a > <script>'></a>`, "<!-- <script> -->", `<a href="#n"></a>`, "<svg><path/></svg>", "<own-tag/>"},
 			feed.UnsafeHTML:     {"<SCRIPT>", `<img onerror = "a">`, `<a href=" javascript:a">`, `<p style="position:fixed">`},
 			feed.BadHTML:        {"<a", `<a href="b>c`, "<gorse>"},
 			feed.RelativeInHTML: {`<img alt src=a.png>`},
