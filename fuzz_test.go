@@ -129,6 +129,9 @@ func FuzzEvents(f *testing.F) {
 			return
 		}
 		for _, p := range parsed.Problems {
+			if p.Code == feed.MisplacedElement || p.Code == feed.BadMarkup { // tags are then paired otherwise, on purpose
+				return
+			}
 			if p.Code == feed.UnclosedElement || p.Code == feed.StrayEndTag {
 				t.Fatalf("%q is well-formed, but: %+v", data, p)
 			}

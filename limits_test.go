@@ -92,6 +92,13 @@ func BenchmarkHostile(b *testing.B) {
 		{"declarations", "<rss>", "<?xml?>"},
 		{"control characters", "<rss><title>", "\x01\xff\r"},
 		{"backslashes", `{"items":[],"title":"`, `\\\"`},
+		{"unclosed sections", "<rss>", "<title><![CDATA[a</title>"},
+		{"nested comments", "<rss>", "<!-- a "},
+		{"unclosed instructions", "<rss><title>", "<?xml "},
+		{"wrapped items", "<rss><a>", "<item><title/></item>"},
+		{"late items", "<rss/>", "<item><title>%d</title></item>"},
+		{"unclosed outlines", "<opml><body>", `<outline xmlUrl="a">`},
+		{"nested outlines", "<opml><body>", `<outline xmlUrl="a"><outline/></outline>`},
 		{"nested links", "<rss><channel>", "<link>x</link><a:link href='y'/>"},
 	} {
 		for _, count := range []int{2e4, 2e5} {
@@ -99,7 +106,7 @@ func BenchmarkHostile(b *testing.B) {
 			for i := range count {
 				in = append(in, strings.ReplaceAll(tt.unit, "%d", strconv.Itoa(i))...)
 			}
-			in = append(in, "></rss>"...)
+			in = append(in, "></title>]]>-->?></rss>"...)
 			b.Run(fmt.Sprint(tt.name, "/", count), func(b *testing.B) {
 				b.SetBytes(int64(len(in)))
 				for b.Loop() {

@@ -2,7 +2,6 @@ package sheaf
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 
@@ -82,13 +81,19 @@ func readXML(doc *input.Doc, out *stream.Stream) {
 		return
 	}
 	r := xmlread.New(doc, s)
-	for _, f := range xmlFormats {
-		if format := f.detect(r); format != "" {
-			out.Head().Format = format
-			f.read(r, out)
-			s.Finish()
+	reader, format := detectXML(r)
+	if format == "" {
+		refusal := unknownRoot(s)
+		if s.Dig() {
+			r = xmlread.New(doc, s)
+			reader, format = detectXML(r)
+		}
+		if format == "" {
+			doc.Fail(refusal)
 			return
 		}
 	}
-	r.Refuse(fmt.Sprintf("its root element is <%s>", s.Name.Written))
+	out.Head().Format = format
+	reader.read(r, out)
+	r.Finish()
 }

@@ -176,7 +176,13 @@ func TestUnreadableNamesTheCause(t *testing.T) {
 		{"other RDF", `<RDF xmlns="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><Description/></RDF>`, feed.ErrUnknownFormat, "RDF"},
 		{"other JSON", `{"error": "denied"}`, feed.ErrUnknownFormat, "JSON"},
 		{"prose", "Service unavailable", feed.ErrUnknownFormat, ""},
-		{"UTF-16 with no mark", "<\x00r\x00s\x00s\x00", feed.ErrUnknownFormat, "UTF-16"},
+		{"UTF-16 with no mark", "{\x00}\x00", feed.ErrUnknownFormat, "UTF-16"},
+		{"page with an example of a feed", `<html><title>How to</title><pre><rss version="2.0"><channel/></rss>`, feed.ErrHTML, ""},
+		{"other XML with a feed's name in it", "<config><feed>a</feed></config>", feed.ErrUnknownFormat, "<config>"},
+		{"escaped markup", "&lt;rss&gt;&lt;/rss&gt;", feed.ErrUnknownFormat, "escaped"},
+		{"rich text", `{\rtf1 <rss/>}`, feed.ErrUnknownFormat, "save it as plain text"},
+		{"workbook", "PK\x03\x04", feed.ErrUnknownFormat, "spreadsheet"},
+		{"prose with an address", "Moved for good to\nhttps://example.org/\nSorry", feed.ErrUnknownFormat, ""},
 		{"broken JSON", "{\"items\": [\n{\"id\": oops}]}", feed.ErrJSON, "line 2, column 8"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

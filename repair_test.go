@@ -16,6 +16,8 @@ func inChannel(text string) string { return "<rss><channel>\n" + text + "</chann
 
 func inItem(text string) string { return inChannel("<item>\n" + text + "</item>") }
 
+func titled(title string) string { return "<item><title>" + title + "</title></item>" }
+
 // A repair's want has the entries' titles, links and summaries, then the problems.
 var repairs = []struct{ name, in, want string }{
 	{"bare ampersand", inItem("<title>é B&B &#x;</title>"), "[é B&B &#x;||] bare-ampersand@3:11 bare-ampersand@3:14"},
@@ -77,6 +79,49 @@ var repairs = []struct{ name, in, want string }{
 	{"unclosed items", inChannel("<item><title>a</title>\n<item><title>b</title></item>\n<item><title>c</title>"),
 		"[a||] [b||] [c||] unclosed-element@2:1 unclosed-element@4:1"},
 	{"a sibling's name that is content", inItem("<description><title>x</title><![CDATA[<description>]]></description>"), "[||<title>x</title><description>]"},
+	{"items after the root", inChannel(titled("a")) + "\n" + titled("b") + "</channel></rss>", "[a||] [b||] junk-after-root@3:1"},
+	{"documents joined", inChannel(titled("a")) + "\n" + inChannel("<title>u</title>"+titled("a")+titled("b")), "[a||] [b||] junk-after-root@3:1"},
+	{"end of an older, longer file", inChannel(titled("a")) + "\ntle></item>" + titled("b"), "[a||] junk-after-root@3:1"},
+	{"page after the root", inChannel(titled("a")) + "\n<html><p>a & b<!-- " + titled("b") + " -->", "[a||] junk-after-root@3:1"},
+	{"prefixed entries after the root", `<a:feed xmlns:a="http://www.w3.org/2005/Atom"/><a:entry><a:title>a</a:title></a:entry>`, "[a||] junk-after-root@1:48"},
+	{"sitemaps joined", "<urlset><url><loc>/a</loc></url></urlset>\n<urlset><url><loc>/b</loc></url></urlset>", "[|/a|] [|/b|] junk-after-root@2:1"},
+	{"JSON documents joined", `{"items": [{"title": "a"}]}` + "\n" + `{"items": [{"title": "a"}, {"title": "b"}]}`, "[a||] [b||] junk-after-root@2:1"},
+	{"items in a wrapper", inChannel("<posts><page>" + titled("a") + "</page></posts>" + titled("b")), "[a||] [b||] misplaced-element@2:14"},
+	{"item in the image", inChannel("<image>" + titled("a") + "</image>"), "[a||] misplaced-element@2:8"},
+	{"item in an item", inItem("<title>a</title>" + titled("b")), "[a||] [b||] misplaced-element@3:17 stray-end-tag@3:46"},
+	{"words that are called items", inChannel("<tags><item>a</item></tags><item><title>b</title><see>" + titled("c") + "</see></item>"), "[b||]"},
+	{"entries in a wrapper", "<feed><entries><entry><title>a</title></entry></entries></feed>", "[a||] misplaced-element@1:16"},
+	{"outlines in a wrapper and in the head", `<opml><head><outline text="a" xmlUrl="/a"/></head><group><outline text="b" xmlUrl="/b"/></group></opml>`,
+		"[a||] [b||] misplaced-element@1:13"},
+	{"fiches in a wrapper", `<base><corpus><fiches><fiche><titre>a</titre></fiche></fiches></corpus></base>`, "[a||] misplaced-element@1:23"},
+	{"sitemap with parts forgotten", "<urlset><url>https://example.org/a</url>\n<loc>/b</loc><url><loc>/c</loc>\n<loc>/d</loc></url></urlset>",
+		"[|https://example.org/a|] [|/b|] [|/c|] [|/d|] bad-value@1:9 misplaced-element@2:1 misplaced-element@3:1"},
+	{"root in a wrapper", `<reply><rss version="2.0">` + titled("a") + "</rss></reply>", "[a||] junk-before-root@1:8 junk-after-root@1:62"},
+	{"root in bare HTML", `<html><body><rss version="2.0">` + titled("a") + "</rss>", "[a||] junk-before-root@1:13"},
+	{"unclosed CDATA before a closed one", inItem("<title><![CDATA[a</title></item><item><title><![CDATA[b]]></title>"), "[a||] [b||] bad-markup@3:8"},
+	{"example of a feed in CDATA", inItem("<description><![CDATA[<description>a</description><![CDATA[b]]></description>"), "[||<description>a</description><![CDATA[b]"},
+	{"CDATA in CDATA", inItem("<description><![CDATA[a<![CDATA[b]]>c]]></description>"), "[||a<![CDATA[b]]>c] bad-markup@3:14"},
+	{"mistyped start of CDATA", inItem("<title><! [cdata[a]]></title><link><!CDATA[/a]]></link>"), "[a|/a|] bad-markup@3:8 bad-markup@3:36"},
+	{"escaped CDATA", inItem("<link>&lt;![CDATA[/a]]&gt;</link><description>&lt;![CDATA[b]]&gt;</description>"), "[|/a|b]"},
+	{"unclosed comment before a closed one", inChannel("<!-- a ->" + titled("a") + "<!-- b -->"), "[a||] bare-less-than@2:1"},
+	{"comment in a comment", inChannel("<!-- <!-- a -->" + titled("a") + "-->" + titled("b")), "[b||] bad-markup@2:1"},
+	{"unclosed instruction before a closed one", inItem("<title><?php a</title></item><item><title>b?></title>"), "[<?php a||] [b?>||] bare-less-than@3:8"},
+	{"backslashes in end tags", inItem(`<title>a<\title><link>/a<\/link>`), "[a|/a|] bad-markup@3:9 bad-markup@3:25"},
+	{"quotes doubled by a spreadsheet", inItem(`<link href=""/a b""/>`), "[|/a b|] bad-attribute@3:7"},
+	{"quotes escaped by a script", inItem(`<link href=\"/a\" rel=&quot;alternate&quot;/>`), "[|/a|] bad-attribute@3:7 bad-attribute@3:19"},
+	{"link emptied by an HTML parser", inItem("<link/>https://example.org/a <title>a</title>"), "[a|https://example.org/a|]"},
+	{"usual prefix with a wrong namespace", inItem(`<dc:title xmlns:dc="dublin">a</dc:title>`), "[a||]"},
+	{"DOCTYPE with no bracket", `<!DOCTYPE rss [<!ENTITY a "b">` + inItem("<title>&a;</title>"), "[b||] bad-markup@1:31"},
+	{"UTF-32", "\xff\xfe\x00\x00" + strings.Join(strings.Split(inItem("<title>a</title>"), ""), "\x00\x00\x00") + "\x00\x00\x00", "[a||]"},
+	{"JSON keys in capitals", `{"Items": [{"Title": "a"}]}`, "[a||]"},
+	{"JSON items as PHP prints a list with gaps", `{"items": {"0": {"title": "a"}, "2": {"title": "b"}}}`, "[a||] [b||]"},
+	{"JSON items in pages", `{"items": [[{"title": "a"}]]}`, "[a||] bad-value@1:12"},
+	{"JSON with a no-break space", "{\"items\":\u00a0[{\"title\": \"a\"}]}", "[a||] bad-json@1:10"},
+	{"JSON with a comma after inner quotes", `{"items": [{"title": "a "b", c"}]}`, `[a "b", c||] bad-json@1:25`},
+	{"addresses under a heading", "# pages\nURL;Seen\n\"https://example.org/a;b\";1\nhttps://example.org/c,d;2",
+		"[|https://example.org/a;b|] [|https://example.org/c,d|] bad-value@1:1 bad-value@2:1 bad-value@3:1 bad-value@4:1"},
+	{"addresses with more on their lines", "https://example.org/a\t1\n\ufeffhttps://example.org/b https://example.org/c<br>",
+		"[|https://example.org/a|] [|https://example.org/b|] [|https://example.org/c|] bad-value@1:1 bad-value@2:1"},
 	{"cut inside an item", "<rss><channel><item><title>a</title></item><item><title>b</title><li", "[a||] truncated@1:69"},
 	{"unreadable date", inItem("<title>t</title>\n<pubDate>\nsoon</pubDate>"), "[t||] bad-date@4:1"},
 	{"JSON slips", "{\"items\": [{\"title\": \"a\tb\\'\\d\",} {\"title\": \"c\"},]}",
@@ -168,5 +213,33 @@ func TestGzip(t *testing.T) {
 	f, err = sheaf.Parse(bytes.NewReader(packed[:len(packed)/2]))
 	if err != nil || len(f.Entries) < 1000 || len(f.Problems) != 1 || f.Problems[0].Code != feed.Truncated {
 		t.Errorf("half: %d entries, %v, %v", len(f.Entries), f.Problems, err)
+	}
+}
+
+func TestGzipAsServersSendIt(t *testing.T) {
+	doc := inItem("<title>a</title>")
+	for name, packed := range map[string][]byte{
+		"twice":           gzipped(t, string(gzipped(t, doc))),
+		"in two members":  append(gzipped(t, doc[:9]), gzipped(t, doc[9:])...),
+		"with a line end": append(gzipped(t, doc), '\n'),
+	} {
+		if f, err := sheaf.Parse(bytes.NewReader(packed)); err != nil || outline(f) != "[a||]" {
+			t.Errorf("%s: got %q, %v", name, outline(f), err)
+		}
+	}
+}
+
+func TestOutlinesWithoutTheirSlashStayInTheirFolders(t *testing.T) {
+	for _, ends := range [][2]string{{">", "/>"}, {">", ">"}, {"></outline>", "></outline>"}, {">", "/></outline>"}} {
+		in := `<opml><body><outline text="F"><outline xmlUrl="/a"` + ends[0] + `<outline xmlUrl="/b"` + ends[1] +
+			`</outline><outline text="G"><outline xmlUrl="/c"/></outline></body></opml>`
+		f, err := sheaf.Parse(strings.NewReader(in))
+		got := ""
+		for _, e := range f.Entries {
+			got += e.Categories[0].Term + e.Feed + " "
+		}
+		if err != nil || got != "F/a F/b G/c " {
+			t.Errorf("%q: got %q, %v", ends, got, err)
+		}
 	}
 }

@@ -3,7 +3,6 @@ package sheaf
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -68,17 +67,15 @@ func checkXML(doc *input.Doc, c *check.Checker) feed.Format {
 	if !ok {
 		return ""
 	}
-	r := xmlread.New(doc, s)
 	c.Start(doc, s)
-	for _, f := range xmlFormats {
-		if format := f.detect(r); format != "" {
-			f.check(c, format)
-			c.Finish()
-			return format
-		}
+	checker, format := detectXML(xmlread.New(doc, s))
+	if format == "" {
+		doc.Fail(unknownRoot(s))
+		return ""
 	}
-	r.Refuse(fmt.Sprintf("its root element is <%s>", s.Name.Written))
-	return ""
+	checker.check(c, format)
+	c.Finish()
+	return format
 }
 
 // refusalOf returns the finding for an error that is the document's own fault.

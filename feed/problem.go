@@ -37,6 +37,9 @@ const (
 	UnclosedElement      Code = "unclosed-element"
 	StrayEndTag          Code = "stray-end-tag"
 
+	// MisplacedElement is, to a reader, an entry inside an element that should hold none.
+	MisplacedElement Code = "misplaced-element"
+
 	// Truncated means that the document ends early. The entries that were
 	// complete are kept, but others may be missing.
 	Truncated Code = "truncated"

@@ -7,7 +7,6 @@ const (
 	WrongNamespace    Code = "wrong-namespace"
 	BadVersion        Code = "bad-version"
 	UnknownElement    Code = "unknown-element"
-	MisplacedElement  Code = "misplaced-element"
 	RepeatedElement   Code = "repeated-element"
 	MissingElement    Code = "missing-element"
 	UnknownAttribute  Code = "unknown-attribute"

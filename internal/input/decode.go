@@ -9,7 +9,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
@@ -20,6 +22,7 @@ import (
 const UTF8 = "utf-8"
 
 var byteOrderMarks = [...]struct{ mark, name string }{
+	{"\xff\xfe\x00\x00", "utf-32le"}, {"\x00\x00\xfe\xff", "utf-32be"},
 	{"\xff\xfe", "utf-16le"}, {"\xfe\xff", "utf-16be"}, {"\xef\xbb\xbf", UTF8},
 }
 
@@ -36,9 +39,9 @@ func (d *Doc) readBOM() {
 	switch label := cmp.Or(d.BOM, d.Charset); {
 	case label != "":
 		d.use(label, false)
-	case d.HasPrefix("<\x00?\x00"): // a declaration in UTF-16 (XML 1.0, appendix F)
+	case d.HasPrefix("<\x00"): // XML 1.0, appendix F
 		d.use("utf-16le", false)
-	case d.HasPrefix("\x00<\x00?"):
+	case d.HasPrefix("\x00<\x00"):
 		d.use("utf-16be", false)
 	}
 }
@@ -54,7 +57,7 @@ func (d *Doc) Decode(declared string) {
 func (d *Doc) use(label string, inASCII bool) {
 	d.Encoding = UTF8
 	if !strings.EqualFold(label, UTF8) {
-		switch enc, name := charset.Lookup(label); {
+		switch enc, name := d.lookup(label); {
 		case enc == nil || name == "replacement":
 			d.Report(feed.UnknownCharset, d.Offset(), "the character set %q is unknown; read as UTF-8", label)
 		case inASCII && strings.HasPrefix(name, "utf-16"):
@@ -74,6 +77,14 @@ func (d *Doc) use(label string, inASCII bool) {
 	}
 	d.end = d.pos
 	d.clean()
+}
+
+// lookup adds UTF-32, which WHATWG lacks, and so only a byte order mark can name.
+func (d *Doc) lookup(label string) (enc encoding.Encoding, name string) {
+	if strings.HasPrefix(d.BOM, "utf-32") {
+		return utf32.UTF32(d.BOM == "utf-32le", utf32.IgnoreBOM), d.BOM
+	}
+	return charset.Lookup(label)
 }
 
 func onlyASCII(r rune) rune {

@@ -4,8 +4,8 @@
 package input
 
 import (
+	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -86,8 +86,10 @@ func New(r io.Reader, opts Options, report func(*feed.Problem)) *Doc {
 // Start reads the first bytes, which tell of gzip and of a byte order mark.
 // Until the character set is settled the window holds raw bytes; see [Doc.Decode].
 func (d *Doc) Start() {
-	if d.HasPrefix("\x1f\x8b") {
-		d.unpack()
+	for range 2 { // servers pack a .gz file once more
+		if d.HasPrefix(gzipStart) {
+			d.reread(func(r io.Reader) io.Reader { return &unpacker{src: bufio.NewReader(r), limit: d.Limits.Decompressed} })
+		}
 	}
 	d.readBOM()
 }
@@ -188,8 +190,11 @@ func (d *Doc) Need(n int) bool {
 }
 
 // HasPrefix reports whether the text goes on with prefix.
-func (d *Doc) HasPrefix(prefix string) bool {
-	return d.Need(len(prefix)) && string(d.buf[d.pos:d.pos+len(prefix)]) == prefix
+func (d *Doc) HasPrefix(prefix string) bool { return d.HasAt(0, prefix) }
+
+// HasAt reports whether text stands at a place in the window, reading as far as needed.
+func (d *Doc) HasAt(i int, text string) bool {
+	return d.Need(i+len(text)) && string(d.buf[d.pos+i:][:len(text)]) == text
 }
 
 // Index returns the place in the window of the first sep at or after from,
@@ -288,35 +293,4 @@ func (s spent) Read([]byte) (int, error) {
 		return 0, io.EOF
 	}
 	return 0, s.err
-}
-
-func (d *Doc) unpack() {
-	d.reread(func(r io.Reader) io.Reader {
-		z, err := gzip.NewReader(r)
-		if err != nil {
-			return spent{fmt.Errorf("unpacking gzip: %w", err)}
-		}
-		return &unpacker{z: z, limit: d.Limits.Decompressed}
-	})
-}
-
-var errCutShort = errors.New("gzip data cut short")
-
-type unpacker struct {
-	z           *gzip.Reader
-	size, limit int64
-}
-
-func (u *unpacker) Read(p []byte) (int, error) {
-	n, err := u.z.Read(p)
-	u.size += int64(n)
-	switch {
-	case u.size > u.limit:
-		return n - int(u.size-u.limit), fmt.Errorf("%w (limit %d)", feed.ErrDecompressed, u.limit)
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return n, errCutShort
-	case errors.Is(err, gzip.ErrHeader): // padding after the last member, which gzip(1) ignores too
-		return n, io.EOF
-	}
-	return n, err
 }

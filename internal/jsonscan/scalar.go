@@ -78,7 +78,9 @@ func (s *Scanner) appendBareKey(dst []byte) []byte {
 func (s *Scanner) endsString(i int, hasInner bool) bool {
 	for next := i + 1; s.doc.Need(next + 1); next++ {
 		switch c := s.doc.Window()[next]; c {
-		case ',', ':', '}', ']', '\n':
+		case ',':
+			return !hasInner || !s.goesOnAsProse(next+1)
+		case ':', '}', ']', '\n':
 			return true
 		case '"', '\'':
 			return next > i+1 || !hasInner
@@ -88,6 +90,12 @@ func (s *Scanner) endsString(i int, hasInner bool) bool {
 		}
 	}
 	return true
+}
+
+// goesOnAsProse reports whether a space and a word stand at i, where JSON would
+// have a key or a value.
+func (s *Scanner) goesOnAsProse(i int) bool {
+	return s.doc.HasAt(i, " ") && s.doc.Need(i+2) && s.doc.Window()[i+1] >= 'A' && s.doc.Window()[i+1] != '{'
 }
 
 // appendString reads the string whose opening quote starts the window.
@@ -111,7 +119,7 @@ func (s *Scanner) appendString(dst []byte) []byte {
 		if slashes%2 == 1 {
 			continue
 		}
-		if end+1 < len(w) && (w[end+1] == ',' || w[end+1] == ':') || s.endsString(end, inner > 0) {
+		if inner == 0 && end+1 < len(w) && (w[end+1] == ',' || w[end+1] == ':') || s.endsString(end, inner > 0) {
 			break
 		}
 		inner = cmp.Or(inner, end)

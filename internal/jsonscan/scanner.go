@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"unicode/utf8"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/input"
@@ -55,7 +56,7 @@ func (s *Scanner) arrive() {
 // next returns the next byte that is not space or a comment, or 0 at the end.
 func (s *Scanner) next() byte {
 	c, ok := s.doc.SkipSpace()
-	for c == '/' && s.skipComment() {
+	for c == '/' && s.skipComment() || c >= utf8.RuneSelf && s.skipOddSpace() {
 		c, ok = s.doc.SkipSpace()
 	}
 	if !ok {
@@ -78,6 +79,18 @@ func (s *Scanner) skipComment() bool {
 		s.doc.Drain()
 	}
 	return true
+}
+
+// skipOddSpace passes a space that came with text copied from a web page.
+func (s *Scanner) skipOddSpace() bool {
+	for _, space := range [...]string{"\u00a0", "\u200b", "\u3000", "\ufeff"} {
+		if s.doc.HasPrefix(space) {
+			s.doc.Report(feed.BadJSON, s.doc.Offset(), "%+q read as a plain space", space)
+			s.doc.Advance(len(space))
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Scanner) cut() {
@@ -273,6 +286,15 @@ func quote(dst, text []byte) []byte {
 // Finish reports anything that follows the document's value.
 func (s *Scanner) Finish() {
 	if _, ok := s.doc.SkipSpace(); ok {
-		s.doc.Report(feed.JunkAfterRoot, s.doc.Offset(), "text after the end of the document ignored")
+		s.doc.Report(feed.JunkAfterRoot, s.doc.Offset(), "text stands after the end of the document; only its entries are read")
 	}
+}
+
+// Resume stands before the next document, and reports whether one is joined to the last.
+func (s *Scanner) Resume() bool {
+	c, _ := s.doc.SkipSpace()
+	if c == '{' {
+		s.arrive()
+	}
+	return c == '{'
 }

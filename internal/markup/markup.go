@@ -52,6 +52,15 @@ func appendEscaped(dst, text []byte, closer byte) []byte {
 	return append(dst, text[done:]...)
 }
 
+// Unwrap removes the delimiters of a CDATA section that is the whole of s: a
+// template escaped them, or put one section inside another.
+func Unwrap(s string) string {
+	if inner, ok := strings.CutPrefix(s, "<![CDATA["); ok && strings.HasSuffix(inner, "]]>") && strings.Count(inner, "]]>") == 1 {
+		return strings.TrimSpace(strings.TrimSuffix(inner, "]]>"))
+	}
+	return s
+}
+
 // Plain returns the text of a title or a name that may be HTML, trimmed. Tags
 // go, and complete references are decoded. What only resembles them stays:
 // "1 < 2", "&copy=2", and "Vec<T>" where no end tag shows that it is markup.
@@ -59,9 +68,7 @@ func Plain(s string) string {
 	if strings.IndexByte(s, '<') < 0 {
 		return strings.TrimSpace(decode(s))
 	}
-	if inner, ok := strings.CutPrefix(s, "<![CDATA["); ok && strings.HasSuffix(inner, "]]>") { // a template escaped it
-		s = strings.TrimSuffix(inner, "]]>")
-	}
+	s = Unwrap(s)
 	hasEndTag := strings.Contains(s, "</")
 	var out strings.Builder
 	apart, hidden := false, false

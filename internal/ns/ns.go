@@ -137,3 +137,13 @@ func ByPrefix(prefix string) Space {
 	}
 	return Unknown
 }
+
+// Reserving returns the module that a prefix means even where its URI is
+// mistyped beyond recognition, or Unknown.
+func Reserving(prefix string) Space {
+	switch space := ByPrefix(prefix); space {
+	case Content, DublinCore, ITunes, Media:
+		return space
+	}
+	return Unknown
+}

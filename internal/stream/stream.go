@@ -4,6 +4,8 @@
 package stream
 
 import (
+	"cmp"
+	"hash/maphash"
 	"reflect"
 	"slices"
 	"time"
@@ -20,7 +22,15 @@ type Stream struct {
 	emit          func(feed.Event)
 	head          *feed.Head
 	sent, changed bool
+	// hashes are those of the first entries, and repeats the same as a set.
+	hashes  []uint64
+	repeats map[uint64]bool
 }
+
+// maxRemembered is more entries than a sitemap may have.
+const maxRemembered = 1 << 16
+
+var seed = maphash.MakeSeed()
 
 // New returns a Stream that passes its events to emit.
 func New(emit func(feed.Event)) *Stream { return &Stream{emit: emit, head: new(feed.Head)} }
@@ -49,6 +59,13 @@ func (s *Stream) InheritAuthors(e *feed.Entry) {
 
 // Entry sends an entry.
 func (s *Stream) Entry(e *feed.Entry) {
+	hash := maphash.Comparable(seed, [...]string{e.Title, cmp.Or(e.Feed, e.ID, e.Link, e.Summary, e.Content)})
+	if s.repeats[hash] {
+		return
+	}
+	if len(s.hashes) < maxRemembered {
+		s.hashes = append(s.hashes, hash)
+	}
 	if !s.sent {
 		// The caller will own this one, while the reader may yet add to the original.
 		first := *s.head
@@ -56,6 +73,17 @@ func (s *Stream) Entry(e *feed.Entry) {
 		s.send(&first)
 	}
 	s.emit(e)
+}
+
+// DropRepeats is called when entries follow the document's end. Those that it
+// has had are left out from now on, since some scripts print a document twice.
+func (s *Stream) DropRepeats() {
+	if s.repeats == nil {
+		s.repeats = make(map[uint64]bool, len(s.hashes))
+		for _, hash := range s.hashes {
+			s.repeats[hash] = true
+		}
+	}
 }
 
 // End sends the metadata, unless the caller has all of it already.

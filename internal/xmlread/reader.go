@@ -25,6 +25,7 @@ type Reader struct {
 	// levels[n] describes the open element at depth n; levels[0] the document.
 	levels []level
 	home   home
+	strays strays
 	out    []byte // for text that spans several tags
 }
 
@@ -75,6 +76,11 @@ func (r *Reader) Within(space ns.Space, read func()) {
 
 // Refuse makes the document fail as one of no known format.
 func (r *Reader) Refuse(why string) { r.doc.Fail(fmt.Errorf("%w: %s", feed.ErrUnknownFormat, why)) }
+
+// ReportAt tells of a repair at a position that was noted earlier.
+func (r *Reader) ReportAt(code feed.Code, at input.Position, format string, args ...any) {
+	r.doc.ReportAt(code, at, format, args...)
+}
 
 // Space returns the namespace of the current start tag, after [Reader.Adopt].
 func (r *Reader) Space() ns.Space { return r.levels[r.Depth()].space }
@@ -128,10 +134,10 @@ func (r *Reader) Children(parent *schema.Element) iter.Seq[*schema.Element] {
 		r.levels[depth].schema = parent
 		for r.next() {
 			kind := parent.Child(r.Space(), r.Name.Local)
-			if kind == nil && r.endsUnclosed(false) {
+			if kind == nil && (r.endsUnclosed(false) || r.atEntry() && r.isEntry(r.levels[depth]) && r.CloseNamesake()) {
 				return
 			}
-			if !yield(kind) {
+			if (kind != nil || !r.readStray()) && !yield(kind) {
 				return
 			}
 			if r.Depth() > depth {
@@ -143,8 +149,8 @@ func (r *Reader) Children(parent *schema.Element) iter.Seq[*schema.Element] {
 
 func (r *Reader) skipTo(depth int) {
 	for r.Depth() > depth {
-		if r.next() && r.Depth() == depth+2 {
-			r.endsUnclosed(true)
+		if r.next() && (r.Depth() > depth+2 || !r.endsUnclosed(true)) {
+			r.readStray()
 		}
 	}
 }

@@ -53,7 +53,7 @@ func (r *Reader) Plain() string { return markup.Plain(r.HTML()) }
 // URL reads the element as a resolved URL.
 func (r *Reader) URL() string {
 	base := r.Base()
-	return resolve(base, r.Literal())
+	return resolve(base, markup.Unwrap(r.Literal()))
 }
 
 // Date reads the element as a date.
@@ -130,7 +130,9 @@ func (r *Reader) Element() feed.Element {
 		if len(text) > 0 || len(bytes.TrimSpace(r.Text)) > 0 {
 			text = append(text, r.Text...)
 		}
-		e.Children = append(e.Children, r.Element())
+		if !r.readStray() {
+			e.Children = append(e.Children, r.Element())
+		}
 	}
 	if text == nil {
 		text = r.Text

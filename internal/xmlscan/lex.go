@@ -152,7 +152,9 @@ func (a *attrSpan) lex(w []byte, i int, last bool) (end int) {
 		return -1
 	}
 	if w[i] != '"' && w[i] != '\'' {
-		*a, end = lexUnquoted(w, i, *a)
+		if *a, end = lexOddQuotes(w, i, *a, last); end == 0 {
+			*a, end = lexUnquoted(w, i, *a)
+		}
 		return end
 	}
 	a.value = i + 1
@@ -227,6 +229,11 @@ func endAfterHTML(w []byte, from int, last bool) (end int, found outcome) {
 // what should follow one. Either the real one is missing, or this one is text.
 func mendQuotes(w []byte, a attrSpan, last bool) (attrSpan, int) {
 	value := w[a.value:a.valueEnd]
+	if len(value) == 0 && !input.IsSpace(w[min(a.valueEnd+1, len(w)-1)]) {
+		if doubled, end := lexOddQuotes(w, a.value-1, a, last); end != 0 {
+			return doubled, end
+		}
+	}
 	if bytes.IndexByte(value, '<') >= 0 {
 		switch end, found := endAfterHTML(w, a.value, last); found {
 		case isStartTag:
@@ -284,6 +291,32 @@ func cutAtTagEnd(w []byte, a attrSpan, limit int) (attrSpan, int) {
 	end := a.value + len(value)
 	a.valueEnd, a.fault = a.value+len(bytes.TrimRight(value, " \n\t\"'”’")), unclosedQuote
 	return a, end
+}
+
+// oddQuotes are what a spreadsheet's export, a script's escaping and a French
+// word processor make of a pair of straight quotes.
+var oddQuotes = [...][2]string{{`""`, `""`}, {`\"`, `\"`}, {`\'`, `\'`}, {"&quot;", "&quot;"}, {"«", "»"}}
+
+// lexOddQuotes reads a value at i if it is in oddQuotes. Otherwise its end is 0.
+func lexOddQuotes(w []byte, i int, a attrSpan, last bool) (_ attrSpan, end int) {
+	rest := w[i:min(len(w), i+maxQuoted)]
+	if n := bytes.IndexAny(rest, "<>"); n >= 0 {
+		rest = rest[:n]
+	} else if !last && len(rest) < maxQuoted {
+		return a, -1
+	}
+	for _, pair := range oddQuotes {
+		after, opened := bytes.CutPrefix(rest, []byte(pair[0]))
+		if !opened {
+			continue
+		}
+		if value, _, closed := bytes.Cut(after, []byte(pair[1])); closed {
+			a.value, a.fault = i+len(pair[0]), `needs plain, straight quotes (") around its value`
+			a.valueEnd = a.value + len(value)
+			return a, a.valueEnd + len(pair[1])
+		}
+	}
+	return a, 0
 }
 
 // curlyQuotes are what word processors and blogs make of straight quotes.

@@ -58,9 +58,12 @@ type Scanner struct {
 	tagStart int64          // the offset of the current start tag
 	closing  int            // how many end tags are owed before reading on
 	isEmpty  bool           // the current start tag ends with "/>"
-	peeked   int64          // the bytes that CloseUnclosed has looked ahead
-	// absent are the closers that the rest of the document is known to lack.
-	absent []string
+	peeked   int64          // the bytes looked ahead, and then read again
+	// closers has the offset of the last one found for each kind of enclosure.
+	closers [len(delimiters)]int64
+	// rootBindings are the first of bindings, which stay in force past the root's end.
+	rootBindings                       int
+	hasDoctype, finished, lacksSlashes bool
 	entities
 }
 
@@ -77,7 +80,10 @@ var scanners = sync.Pool{New: func() any { return new(Scanner) }}
 func Open(doc *input.Doc) (s *Scanner, ok bool) {
 	s = scanners.Get().(*Scanner)
 	s.doc = doc
-	return s, s.findRoot()
+	if err := s.findRoot(); err != nil {
+		doc.Fail(err)
+	}
+	return s, doc.Err() == nil
 }
 
 // Close gives back the scanner's buffers.
@@ -130,6 +136,8 @@ func (s *Scanner) Next() bool {
 			s.readEndTag()
 		case '!', '?':
 			s.readSpecial()
+		case '\\':
+			s.readBackslashedEndTag()
 		default:
 			if s.tooDeepForHTML() {
 				s.closeUnclosed()
@@ -164,8 +172,8 @@ func (s *Scanner) pop(implied bool) {
 	e := s.open[s.current]
 	s.Name.Written = s.names[e.nameStart:]
 	s.open, s.names = s.open[:s.current], s.names[:e.nameStart]
-	if len(s.bindings) > e.bindings {
-		s.unbind(e.bindings)
+	if kept := max(e.bindings, s.rootBindings); len(s.bindings) > kept {
+		s.unbind(kept)
 	}
 	s.Implied = implied
 }
@@ -202,6 +210,20 @@ func (s *Scanner) readEndTag() {
 	s.doc.Advance(length)
 }
 
+// readBackslashedEndTag reads <\a> and <\/a> as the end of the innermost element, if that is a.
+func (s *Scanner) readBackslashedEndTag() {
+	name := string(s.openName(len(s.open) - 1))
+	for _, typed := range [...]string{`<\` + name + ">", `<\/` + name + ">"} {
+		if s.doc.HasPrefix(typed) {
+			s.doc.Report(feed.BadMarkup, s.doc.Offset(), "%s read as </%s>", typed, name)
+			s.doc.Advance(len(typed))
+			s.closing = 1
+			return
+		}
+	}
+	s.bareLessThan()
+}
+
 // lexEndTag returns the name and the length of the end tag at the window's
 // start, or a length of 0 if there is none. Before "<" a missing ">" is forgiven.
 func (s *Scanner) lexEndTag() (name []byte, length int, exact bool) {
@@ -235,21 +257,4 @@ func (s *Scanner) widen() bool {
 	}
 	s.doc.Need(min(had+had/2, s.doc.Limits.Token+1))
 	return len(s.doc.Window()) > had
-}
-
-// Finish reads what follows the root, where only comments and instructions belong.
-func (s *Scanner) Finish() {
-	for len(s.open) > 0 {
-		s.Next()
-	}
-	for {
-		if _, ok := s.doc.SkipSpace(); !ok {
-			return
-		}
-		if !s.doc.HasPrefix("<!--") && !s.doc.HasPrefix("<?") {
-			s.doc.Report(feed.JunkAfterRoot, s.doc.Offset(), "text after the end of the document ignored")
-			return
-		}
-		s.readSpecial()
-	}
 }

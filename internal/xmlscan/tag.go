@@ -137,7 +137,11 @@ func (s *Scanner) bind(prefix, uri string) {
 		s.doc.Report(feed.BadValue, s.tagStart, "a namespace over %d bytes long is ignored", input.MaxInherited)
 		return
 	}
-	s.bindings = append(s.bindings, binding{prefix: prefix, uri: uri, space: ns.Lookup(uri)})
+	space := ns.Lookup(uri)
+	if space == ns.Unknown && !s.doc.Strict {
+		space = ns.Reserving(prefix)
+	}
+	s.bindings = append(s.bindings, binding{prefix: prefix, uri: uri, space: space})
 	if s.byPrefix == nil && len(s.bindings) > manyAttrs {
 		s.byPrefix = map[string]int{}
 		for i := range len(s.bindings) - 1 {

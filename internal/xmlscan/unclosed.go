@@ -2,6 +2,7 @@ package xmlscan
 
 import (
 	"bytes"
+	"math"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 )
@@ -16,14 +17,14 @@ func (s *Scanner) closeUnclosed() {
 }
 
 // tooDeepForHTML reports whether the innermost element is one of a long run of
-// raw HTML tags that need no end tag. Left open they would pass the depth limit.
+// raw HTML tags that often have no end tag. Left open they would pass the depth limit.
 func (s *Scanner) tooDeepForHTML() bool {
 	const deep = 64
 	if len(s.open) < deep {
 		return false
 	}
 	switch string(bytes.ToLower(s.openName(len(s.open) - 1))) {
-	case "br", "hr", "img", "p", "li", "dd", "dt", "td", "tr":
+	case "br", "hr", "img", "wbr", "input", "source", "p", "li", "dd", "dt", "td", "th", "tr", "option", "font", "span":
 		return true
 	}
 	return false
@@ -34,23 +35,91 @@ func (s *Scanner) tooDeepForHTML() bool {
 // the missing one the current tag, and returns true; the start tag comes again.
 // Otherwise the current tag stays, though its bytes may have moved.
 func (s *Scanner) CloseUnclosed() bool {
-	const outer = 2 // the start tag's own element, and the one around it
-	around := len(s.open) - outer
-	if around < 1 || s.open[around].hasEnd || !s.mayPeek() {
-		return false
-	}
+	const siblings = 3
+	around := len(s.open) - 2
+	return around > 0 && !s.open[around].hasEnd && s.mayPeek() && s.closeOuter(func() bool {
+		if s.open[around].hasEnd = s.findsEnds(s.openName(around), s.openName(around-1), 1, siblings); !s.open[around].hasEnd {
+			s.reportUnclosed(around)
+		}
+		return !s.open[around].hasEnd
+	})
+}
+
+// CloseNamesake is CloseUnclosed for an element that holds others and cannot
+// hold its like. It closes the outer one, whether or not an end tag follows.
+func (s *Scanner) CloseNamesake() bool {
+	return !s.isEmpty && s.closeOuter(func() bool {
+		nested := s.opensWithTag(s.tag.length)
+		if nested {
+			s.doc.ReportMarked(feed.MisplacedElement, len(s.open), "<%s> is inside another; read as the next one", s.openName(len(s.open)-1))
+		}
+		return nested
+	})
+}
+
+// closeOuter takes back the current start tag, and closes the element around it
+// if should, which may look ahead from that tag, says so.
+func (s *Scanner) closeOuter(should func() bool) bool {
 	s.isEmpty = false
 	s.pop(false)
 	s.doc.Rewind(s.tagStart)
-	if s.open[around].hasEnd = s.findsEnd(s.openName(around), s.openName(around-1)); s.open[around].hasEnd {
-		if !s.readStartTag() { // the document failed meanwhile
-			s.cut()
-			return true
-		}
+	switch {
+	case should():
+		s.pop(true)
+	case !s.readStartTag(): // the document failed meanwhile
+		s.cut()
+	default:
 		return false
 	}
-	s.closeUnclosed()
 	return true
+}
+
+// HoldsElements reports whether a start tag follows the current one, with only
+// space between. It must not be followed by [Scanner.CloseUnclosed] at the same tag.
+func (s *Scanner) HoldsElements() bool {
+	if s.isEmpty {
+		return false
+	}
+	s.Name.detach() // looking ahead may move the window
+	for i := range s.Attrs {
+		s.Attrs[i].detach()
+		s.Attrs[i].Value = bytes.Clone(s.Attrs[i].Value)
+	}
+	return s.opensWithTag(0)
+}
+
+func (n *Name) detach() {
+	n.Written = bytes.Clone(n.Written)
+	n.Local = n.Written[len(n.Written)-len(n.Local):]
+}
+
+func (s *Scanner) opensWithTag(i int) bool {
+	for s.doc.Need(i+2) && class[s.doc.Window()[i]]&space != 0 {
+		i++
+	}
+	return s.doc.Need(i+2) && s.doc.Window()[i] == '<' && isNameStart(s.doc.Window()[i+1])
+}
+
+// MendSlash is for the start tag of an element that is usually empty, but may
+// nest. If the elements of its name, this one and those around it, turn out to
+// have too few end tags, it is taken to lack the slash of "/>". The tag's bytes
+// are invalid afterwards.
+func (s *Scanner) MendSlash() {
+	if s.isEmpty || !s.lacksSlashes && !s.opensWithTag(0) {
+		return
+	}
+	top := len(s.open) - 1
+	outer := top
+	for outer > 0 && bytes.EqualFold(s.openName(outer), s.openName(top)) {
+		outer--
+	}
+	if s.mayPeek() { // after that, the document is taken to keep its habit
+		s.lacksSlashes = !s.findsEnds(s.openName(top), s.openName(outer), top-outer, math.MaxInt)
+	}
+	if s.lacksSlashes {
+		s.reportUnclosed(top)
+		s.isEmpty = true
+	}
 }
 
 // maxPeek is how far ahead to look for an end tag.
@@ -59,13 +128,15 @@ const maxPeek = 1 << 20
 // mayPeek keeps all the looking ahead linear in the document's length.
 func (s *Scanner) mayPeek() bool { return s.peeked <= 8*s.tagStart+4*maxPeek }
 
-// findsEnd looks ahead for the end tag of the open element name. It gives up at
-// the end of the parent, or once several namesakes show that they are siblings.
-func (s *Scanner) findsEnd(name, parent []byte) bool {
-	const siblings = 3
-	nested, seen, i := 0, 0, 0
+// peekLimit keeps a look ahead from failing as a token that is too large.
+func (s *Scanner) peekLimit() int { return min(maxPeek, s.doc.Limits.Token/2) }
+
+// findsEnds looks ahead for the end tags of so many open elements of the name. It
+// gives up at the end of their parent, or once it has met siblings namesakes.
+func (s *Scanner) findsEnds(name, parent []byte, open, siblings int) bool {
+	seen, i := 0, 0
 	defer func() { s.peeked += int64(i) }()
-	for limit := min(maxPeek, s.doc.Limits.Token/2); i < limit && s.mayPeek(); i++ {
+	for ; i < s.peekLimit() && s.mayPeek(); i++ {
 		next := s.doc.Index(i, "<")
 		if next < 0 {
 			return seen == 0
@@ -88,13 +159,13 @@ func (s *Scanner) findsEnd(name, parent []byte) bool {
 		case bytes.HasPrefix(tag, []byte("!--")):
 			end = s.doc.Index(i, "-->")
 		case isTag(tag, "/", name):
-			if nested--; nested < 0 {
+			if open--; open == 0 {
 				return true
 			}
 		case isTag(tag, "/", parent):
 			return false
 		case isTag(tag, "", name) && tag[len(tag)-1] != '/':
-			nested++
+			open++
 			if seen++; seen == siblings {
 				return false
 			}
@@ -104,7 +175,7 @@ func (s *Scanner) findsEnd(name, parent []byte) bool {
 		}
 		i = end
 	}
-	return true
+	return open < s.doc.Limits.Depth
 }
 
 func isTag(tag []byte, slash string, name []byte) bool {

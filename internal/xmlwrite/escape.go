@@ -47,7 +47,9 @@ func (w *Writer) appendText(t schema.Type, text string) {
 // suitsCDATA reports whether text can stand in one CDATA section just as it is.
 // That keeps HTML readable, and is much faster than escaping it.
 func suitsCDATA(text string) bool {
-	if strings.Contains(text, "]]>") { // first, since it brings the text into the cache fastest
+	// First, since it brings the text into the cache fastest. To a forgiving reader,
+	// a second opener may show that the section lacks its end.
+	if strings.Contains(text, "]]>") || strings.Contains(text, "[CDATA[") {
 		return false
 	}
 	for i := 0; i < len(text); {

@@ -29,6 +29,7 @@ func Detect(r *xmlread.Reader) feed.Format {
 func Read(r *xmlread.Reader, out *stream.Stream) {
 	r.Adopt(ns.Atom, ns.Atom03)
 	out.Complete = module.CompleteHead
+	r.Rescue(entry, out, func() { readEntry(r, out) })
 	if schema.SameName(r.Name.Local, entry.Name) {
 		readEntry(r, out)
 		return

@@ -25,11 +25,14 @@ func Read(r *xmlread.Reader, out *stream.Stream) {
 	r.Adopt(ns.None)
 	now := r.ParseDate(r.Attr(updated))
 	out.Head().Updated = now
+	readWeblog := func() {
+		out.Entry(&feed.Entry{Title: markup.Plain(r.Attr(name)), Link: r.AttrURL(url), Feed: r.AttrURL(rssURL), Updated: readWhen(r, now)})
+		r.MendSlash()
+	}
+	r.Rescue(weblog, out, readWeblog)
 	for kind := range r.Children(root) {
 		if kind == weblog {
-			out.Entry(&feed.Entry{
-				Title: markup.Plain(r.Attr(name)), Link: r.AttrURL(url), Feed: r.AttrURL(rssURL), Updated: readWhen(r, now),
-			})
+			readWeblog()
 		}
 	}
 }

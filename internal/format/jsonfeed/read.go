@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -32,13 +33,13 @@ func SkipJunk(doc *input.Doc) bool {
 	const most = 4096
 	doc.Need(most)
 	w := doc.Window()
-	junk, rest, _ := bytes.Cut(w[:min(len(w), most)], []byte("{"))
-	members, _, _ := bytes.Cut(rest, []byte("}"))
-	if !bytes.Contains(members, []byte("jsonfeed.org")) || bytes.Contains(junk, []byte("<title")) {
+	before, _, found := bytes.Cut(w[:min(len(w), most)], []byte("jsonfeed.org"))
+	start := bytes.LastIndexByte(before, '{')
+	if !found || start < 0 || bytes.Contains(before[start:], []byte("}")) || bytes.Contains(before[:start], []byte("<title")) {
 		return false
 	}
 	doc.Report(feed.JunkBeforeRoot, doc.Offset(), "text before the start of the document ignored")
-	doc.Advance(len(junk))
+	doc.Advance(start)
 	return true
 }
 
@@ -58,9 +59,7 @@ func Read(doc *input.Doc, out *stream.Stream) {
 				h.Format = feed.JSONFeed11
 			}
 			isFeed = true
-			for range r.Items() {
-				r.readItem()
-			}
+			r.readItems()
 		default:
 			r.readMetadata(key, out.Head())
 		}
@@ -68,7 +67,28 @@ func Read(doc *input.Doc, out *stream.Stream) {
 	if !isFeed {
 		refuse(doc)
 	}
-	r.Finish()
+	for r.Finish(); r.Resume(); {
+		out.DropRepeats()
+		for key := range r.Members() {
+			if string(key) == keyItems {
+				r.readItems()
+			}
+		}
+	}
+}
+
+// Members yields keys in small letters, but for those of extensions.
+func (r reader) Members() iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for key := range r.Scanner.Members() {
+			if len(key) > 0 && 'A' <= key[0] && key[0] <= 'Z' {
+				key = bytes.ToLower(key)
+			}
+			if !yield(key) {
+				return
+			}
+		}
+	}
 }
 
 func refuse(doc *input.Doc) {
@@ -119,13 +139,24 @@ func (r reader) readMetadata(key []byte, h *feed.Head) {
 	}
 }
 
-func (r reader) readItem() {
-	if r.Kind() != jsonscan.Object {
-		r.Report(feed.BadValue, "an item that is no object is left out")
-		return
+func (r reader) readItems() {
+	for range r.Items() {
+		switch r.Kind() {
+		case jsonscan.Object:
+			r.readItem()
+		case jsonscan.Array:
+			r.Report(feed.BadValue, "a list inside the items is read as more items")
+			r.readItems()
+		default:
+			r.Report(feed.BadValue, "an item that is no object is left out")
+		}
 	}
+}
+
+func (r reader) readItem() {
 	e := new(feed.Entry)
 	var text, banner string
+	isList := false
 	for key := range r.Members() {
 		switch string(key) {
 		case keyID:
@@ -165,10 +196,16 @@ func (r reader) readItem() {
 				r.readAttachment(e)
 			}
 		default:
-			r.readExtension(key, &e.Modules)
+			// PHP prints an array that has gaps as an object, with numbers for keys.
+			if len(key) > 0 && key[0]-'0' <= 9 && e.ID == "" && r.Kind() == jsonscan.Object {
+				isList = true
+				r.readItem()
+			} else {
+				r.readExtension(key, &e.Modules)
+			}
 		}
 	}
-	if r.Cut {
+	if r.Cut || isList && e.ID == "" {
 		return
 	}
 	if e.Content == "" {

@@ -43,6 +43,7 @@ func Detect(r *xmlread.Reader) feed.Format {
 // Read reads the document whose root r is at.
 func Read(r *xmlread.Reader, out *stream.Stream) {
 	r.AdoptOnly(ns.OCS)
+	r.Rescue(channel, out, func() { readChannel(r, out) })
 	for kind := range r.Children(anyRoot) {
 		switch kind {
 		case directory, directory04:

@@ -28,6 +28,7 @@ func Detect(r *xmlread.Reader) feed.Format {
 // Read reads the document whose root r is at.
 func Read(r *xmlread.Reader, out *stream.Stream) {
 	r.Adopt(ns.None)
+	r.Rescue(outline, out, func() { readFolder(r, out, outline, readOutline(r, out, "")) })
 	readFolder(r, out, anyRoot, "")
 }
 
@@ -36,10 +37,10 @@ func readFolder(r *xmlread.Reader, out *stream.Stream, parent *schema.Element, p
 		switch kind {
 		case head:
 			readHead(r, out.Head())
-		case body:
-			readFolder(r, out, body, path)
 		case outline:
 			readFolder(r, out, outline, readOutline(r, out, path))
+		default: // the body, or a wrapper of an exporter's own
+			readFolder(r, out, body, path)
 		}
 	}
 }
@@ -72,12 +73,13 @@ func readHead(r *xmlread.Reader, h *feed.Head) {
 // readOutline reads an outline's start tag, and returns the path of its children.
 func readOutline(r *xmlread.Reader, out *stream.Stream, path string) string {
 	name := cmp.Or(markup.Plain(r.Attr(titleAttr)), markup.Plain(r.Attr(text)))
-	address, page := r.AttrURL(xmlURL), r.AttrURL(url)
+	address, page := cmp.Or(r.AttrURL(xmlURL), r.AttrURL(brokenURL)), r.AttrURL(url)
 	if kind := r.Attr(outlineType); strings.EqualFold(kind, typeFeed) || strings.EqualFold(kind, "atom") {
 		address = cmp.Or(address, page)
 	}
 	if address != "" {
 		out.Entry(readFeed(r, name, address, path))
+		r.MendSlash()
 		return path
 	}
 	if page = cmp.Or(page, r.AttrURL(htmlURL)); page != "" {

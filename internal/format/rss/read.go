@@ -51,6 +51,7 @@ func Read(r *xmlread.Reader, out *stream.Stream) {
 	isRDF := schema.SameName(r.Name.Local, rdfRoot.Name)
 	p := &reader{Reader: r, out: out}
 	out.Complete = p.completeHead
+	r.Rescue(item, out, p.readItem)
 	if !isRDF {
 		r.Adopt(ns.None, ns.RSS10, ns.RSS090)
 		p.readChannel(anyRoot)
@@ -75,7 +76,6 @@ func (p *reader) readChannel(parent *schema.Element) {
 		}
 		switch kind {
 		case item:
-			p.found = true
 			p.readItem()
 		case channel:
 			p.found = true

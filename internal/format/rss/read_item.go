@@ -13,12 +13,15 @@ import (
 )
 
 func (p *reader) readItem() {
+	p.found = true
 	e := &feed.Entry{Language: p.Attr(xmlread.Lang)}
 	rdfID := p.Attr(about)
 	var permalink string
 	var borrowed *feed.Entry
+	var last *schema.Element
 	for kind := range p.Children(anyItem) {
-		switch kind {
+		p.readLooseLink(last, e)
+		switch last = kind; kind {
 		case title:
 			xmlread.First(&e.Title, p.Plain())
 		case link:
@@ -53,6 +56,7 @@ func (p *reader) readItem() {
 	if p.Cut {
 		return
 	}
+	p.readLooseLink(last, e)
 	xmlread.First(&e.ID, rdfID)
 	if permalink != "" && feed.FirstLink(e.Links, feed.RelAlternate) == "" {
 		e.Links = append(e.Links, feed.Link{Href: permalink, Rel: feed.RelAlternate})
@@ -130,6 +134,17 @@ func (p *reader) readLink(first *string, links *[]feed.Link) {
 	} else if href := p.URL(); href != "" {
 		xmlread.First(first, href)
 		*links = append(*links, feed.Link{Href: href, Rel: feed.RelAlternate})
+	}
+}
+
+// readLooseLink reads an address that follows an empty link, as it does in a feed
+// that has been through an HTML parser.
+func (p *reader) readLooseLink(last *schema.Element, e *feed.Entry) {
+	if last != link || len(e.Links) > 0 {
+		return
+	}
+	if href := strings.TrimSpace(string(p.Text)); uri.IsWeb(href) {
+		e.Links = []feed.Link{{Href: href, Rel: feed.RelAlternate}}
 	}
 }
 

@@ -39,9 +39,10 @@ func Read(r *xmlread.Reader, out *stream.Stream) {
 	if Detect(r) == feed.ScrutariHeader {
 		found = readHeader(r, out.Head())
 	} else {
-		p := newReader(r)
+		p := newReader(r, out)
 		if found = p.readBase(); found {
-			p.send(out)
+			r.Finish()
+			p.send()
 		}
 	}
 	if !found && !r.Cut {
@@ -51,6 +52,7 @@ func Read(r *xmlread.Reader, out *stream.Stream) {
 
 type reader struct {
 	*xmlread.Reader
+	out       *stream.Stream
 	catalogue feed.Catalogue
 	icon      string
 	records   []*record
@@ -60,8 +62,8 @@ type reader struct {
 	groups   []group
 }
 
-func newReader(r *xmlread.Reader) *reader {
-	return &reader{Reader: r, corpora: map[string]*corpusIndex{}, thesauri: map[string]*thesaurusIndex{}}
+func newReader(r *xmlread.Reader, out *stream.Stream) *reader {
+	return &reader{Reader: r, out: out, corpora: map[string]*corpusIndex{}, thesauri: map[string]*thesaurusIndex{}}
 }
 
 func (p *reader) readBase() (found bool) {
@@ -113,19 +115,21 @@ func (p *reader) readCorpus() {
 		p.corpora[name] = in
 		p.catalogue.Corpora = append(p.catalogue.Corpora, feed.Corpus{Name: name})
 	}
+	addFiche := func() {
+		if rec := p.readFiche(name); !p.Cut {
+			p.records = append(p.records, rec)
+			if in.records[rec.ID] == nil {
+				in.records[rec.ID] = rec
+			}
+		}
+	}
+	p.Rescue(fiche, p.out, addFiche) // a fiche outside any corpus goes with the last one
 	for kind := range p.Children(corpus) {
 		switch kind {
 		case corpusMetadata:
 			p.readCorpusMetadata(&p.catalogue.Corpora[in.place])
 		case fiche:
-			rec := p.readFiche(name)
-			if p.Cut {
-				return
-			}
-			p.records = append(p.records, rec)
-			if in.records[rec.ID] == nil {
-				in.records[rec.ID] = rec
-			}
+			addFiche()
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/markup"
-	"github.com/sheaf-feeds/sheaf/internal/stream"
 	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
@@ -46,9 +45,9 @@ type link struct {
 // A resolved link has the places of its thesaurus and its keyword in the catalogue.
 type resolved struct{ thesaurus, keyword, weight int }
 
-func (p *reader) send(out *stream.Stream) {
+func (p *reader) send() {
 	p.resolve()
-	c, h := &p.catalogue, out.Head()
+	c, h := &p.catalogue, p.out.Head()
 	h.Catalogue, h.Icon = c, p.icon
 	if c.Authority != "" || c.Name != "" {
 		h.ID = c.URI("base")
@@ -64,7 +63,7 @@ func (p *reader) send(out *stream.Stream) {
 	}
 	for i, rec := range p.records {
 		p.records[i] = nil
-		out.Entry(p.entry(rec, schemes))
+		p.out.Entry(p.entry(rec, schemes))
 	}
 }
 

@@ -1,6 +1,7 @@
 package sitemap
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,11 @@ func Detect(r *xmlread.Reader) feed.Format {
 // Read reads the document whose root r is at.
 func Read(r *xmlread.Reader, out *stream.Stream) {
 	r.Adopt(ns.Sitemap, ns.Sitemap084)
+	entry := url
+	if Detect(r) == feed.SitemapIndex {
+		entry = sitemap
+	}
+	r.Rescue(entry, out, func() { readURL(r, out) })
 	readSet(r, out)
 }
 
@@ -42,7 +48,14 @@ func readSet(r *xmlread.Reader, out *stream.Stream) {
 			}
 		case urlset, index:
 			readSet(r, out)
+		case loc:
+			r.Report(feed.MisplacedElement, "<%s> belongs in a <%s>, but is read", r.Name.Written, url.Name)
+			sendURL(r, out, &feed.Entry{Link: r.URL()})
 		default:
+			if schema.SameName(r.Name.Written, url.Name) { // in a default namespace of its own
+				r.Within(ns.Sitemap, func() { readURL(r, out) })
+				continue
+			}
 			h := out.Head()
 			h.Extensions = append(h.Extensions, r.Element())
 		}
@@ -54,7 +67,13 @@ func readURL(r *xmlread.Reader, out *stream.Stream) {
 	for kind := range r.Children(url) {
 		switch kind {
 		case loc:
-			xmlread.First(&e.Link, r.URL())
+			address := r.URL()
+			if e.Link != "" && address != "" && address != e.Link {
+				r.Report(feed.MisplacedElement, "a second <%s> is read as the next <%s>", loc.Name, url.Name)
+				sendURL(r, out, e)
+				e = new(feed.Entry)
+			}
+			xmlread.First(&e.Link, address)
 		case lastmod:
 			xmlread.First(&e.Updated, r.Date())
 		case changefreq:
@@ -72,6 +91,14 @@ func readURL(r *xmlread.Reader, out *stream.Stream) {
 			}
 		}
 	}
+	if e.Link == "" && uri.IsWeb(string(bytes.TrimSpace(r.Text))) && !r.Cut {
+		r.Report(feed.BadValue, "the address in <%s> needs a <%s> around it", r.Name.Written, loc.Name)
+		e.Link = string(bytes.TrimSpace(r.Text))
+	}
+	sendURL(r, out, e)
+}
+
+func sendURL(r *xmlread.Reader, out *stream.Stream, e *feed.Entry) {
 	switch {
 	case r.Cut:
 	case e.Link == "":

@@ -37,8 +37,8 @@ var (
 	frequencies = [...]string{"always", "hourly", "daily", "weekly", "monthly", "yearly", "never"}
 )
 
-// Generators nest one root in another, and mix up url and sitemap.
-var anyRoot = urlset.With(sitemap.Many(), urlset.Many(), index.Many())
+// Generators nest one root in another, mix up url and sitemap, and forget either.
+var anyRoot = urlset.With(sitemap.Many(), urlset.Many(), index.Many(), loc.Many())
 
 // The extensions, each in the order of its own schema.
 var (
