@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/hub"
 	"github.com/sheaf-feeds/sheaf/internal/portal"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
@@ -16,6 +17,8 @@ import (
 type App struct {
 	// Portals is what accounts have made public.
 	Portals *portal.Directory
+	// Hub sends their feeds to subscribers.
+	Hub *hub.Hub
 
 	store     *store.Store
 	client    *fetch.Client
@@ -24,7 +27,8 @@ type App struct {
 
 // New returns an App. Its client must be the harvester's, so that manners hold across both.
 func New(s *store.Store, client *fetch.Client) *App {
-	return &App{Portals: portal.NewDirectory(s, client), store: s, client: client, passwords: newPasswords(s)}
+	portals := portal.NewDirectory(s, client)
+	return &App{Portals: portals, Hub: hub.New(s, client, portals), store: s, client: client, passwords: newPasswords(s)}
 }
 
 // Now returns the time by the store's clock.

@@ -115,7 +115,7 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 	defer stop()
 	background.Go(func() { harvester.Run(ctx) })
 	background.Go(func() { served.Listener.Run(ctx) })
-	background.Go(func() { db.Work(ctx, queue.Config{Workers: []queue.Worker{a.Webhooks()}, Log: log}) })
+	background.Go(func() { db.Work(ctx, queue.Config{Workers: web.Workers(served), Log: log}) })
 
 	if err := c.welcome(ctx, con, log, listener, operator); err != nil {
 		return err

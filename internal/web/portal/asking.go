@@ -23,9 +23,12 @@ const (
 	maxPage  = 1_000_000
 )
 
-// asking returns the request's search, without what is unknown or empty.
-func (v *visit) asking() asking {
-	given, a := v.r.URL.Query(), asking{}
+// asking returns the request's search.
+func (v *visit) asking() asking { return askingOf(v.r.URL.Query()) }
+
+// askingOf leaves out what is unknown or empty.
+func askingOf(given url.Values) asking {
+	a := asking{}
 	for _, key := range append(filters[:], "q", "order", "page", "limit") {
 		if value := strings.TrimSpace(strings.ToValidUTF8(given.Get(key), "")); value != "" {
 			a[key] = []string{value}

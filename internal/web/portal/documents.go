@@ -7,11 +7,13 @@ import (
 	"html/template"
 	"iter"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/hub"
 	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/page"
 	"github.com/sheaf-feeds/sheaf/internal/portal"
@@ -52,18 +54,39 @@ func pageOfFeed(p *portal.Portal, f *found, link, address string) *feed.Feed {
 	return doc
 }
 
+// feedFiles returns the formats of a feed's files.
+func feedFiles() map[string]feed.Format {
+	return map[string]feed.Format{"feed.atom": feed.Atom10, "feed.rss": feed.RSS20, "feed.json": feed.JSONFeed11}
+}
+
+// feed returns a page of the portal's feed at address. The hub calls it too, with no request.
+func (v *visit) feed(address string, a asking) (*feed.Feed, error) {
+	f, err := v.find(a, feedLength, func(s *portal.Search) { s.ByDate = true })
+	if err != nil {
+		return nil, err
+	}
+	link, _ := path.Split(address)
+	if query := a.OnPage(1); query != "" {
+		link += "search" + query
+	}
+	doc := pageOfFeed(v.Portal, f, link, address)
+	if a.Page() == 1 {
+		doc.Links = append(doc.Links, feed.Link{Rel: feed.RelHub, Href: hub.Beside(address)})
+	}
+	return doc, nil
+}
+
 func portalFeed(file string, format feed.Format) func(*visit) error {
 	return func(v *visit) error {
 		a := v.asking()
-		f, err := v.find(a, feedLength, func(s *portal.Search) { s.ByDate = true })
+		doc, err := v.feed(v.URL(file), a)
 		if err != nil {
 			return err
 		}
-		link := v.URL("")
-		if query := a.OnPage(1); query != "" {
-			link = v.URL("search") + query
+		if a.Page() == 1 {
+			v.w.Header().Set("Link", hub.Links(doc.Self))
 		}
-		return v.send(format, pageOfFeed(v.Portal, f, link, v.URL(file)).Events())
+		return v.send(format, doc.Events())
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/hub"
 	"github.com/sheaf-feeds/sheaf/internal/portal"
 	"github.com/sheaf-feeds/sheaf/internal/ration"
 	"github.com/sheaf-feeds/sheaf/internal/version"
@@ -29,8 +29,9 @@ const (
 const (
 	burst, refill = 300, time.Second / 20
 
-	light = 1
-	heavy = 30 // it reads every entry that it finds
+	light   = 1
+	calling = 4  // it makes the server call someone
+	heavy   = 30 // it reads every entry that it finds
 )
 
 type server struct {
@@ -81,10 +82,11 @@ func New(s *site.Site) http.Handler {
 	route("json", light, scrutariJSON)
 	route("feed/{file}", light, cached(scrutariFeed))
 	route("export/{file}", heavy, cached(scrutariCSV))
-	for file, format := range map[string]feed.Format{"feed.atom": feed.Atom10, "feed.rss": feed.RSS20, "feed.json": feed.JSONFeed11} {
+	for file, format := range feedFiles() {
 		route(file, light, cached(portalFeed(file, format)))
 		mux.Handle("GET "+SharedPrefix+"{token}/"+file, srv.limited(light, srv.sharedFeed(format)))
 	}
+	mux.Handle("POST "+Prefix+"{name}/"+hub.Path, srv.limited(calling, srv.opened(hubRequest)))
 	return site.AnyOrigin(mux)
 }
 

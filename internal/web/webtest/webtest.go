@@ -75,7 +75,7 @@ func (s *Server) Harvest(tb testing.TB) {
 
 // Work starts doing jobs, with retries that begin after firstRetry.
 func (s *Server) Work(tb testing.TB, firstRetry time.Duration) (stop func()) {
-	config := queue.Config{Workers: []queue.Worker{s.App.Webhooks()}, Log: s.site.Log, FirstRetry: firstRetry}
+	config := queue.Config{Workers: web.Workers(s.site), Log: s.site.Log, FirstRetry: firstRetry}
 	return background(tb, func(ctx context.Context) { s.Store.Work(ctx, config) })
 }
 
