@@ -34,8 +34,9 @@ type Listing struct {
 	// More says that there is another page. A list goes on from Next, and a search by its offset.
 	More bool
 	Next store.Cursor
-	// Total, Facets and Near are those of a search.
+	// These are of a search, which counts its hits up to [search.MaxCounted].
 	Total  int
+	Capped bool
 	Facets search.Facets
 	Near   []string
 }
@@ -52,13 +53,13 @@ func (u *User) List(ctx context.Context, s store.Search) (Listing, error) {
 		stories, err := u.fold(ctx, page.Items, nil)
 		return Listing{Stories: stories, More: page.Next != store.Cursor{}, Next: page.Next}, err
 	}
-	s.Snippets = true
+	s.Snippets, s.Capped = true, true
 	found, err := u.Search(ctx, s)
 	if err != nil {
 		return Listing{}, err
 	}
 	stories, err := u.fold(ctx, found.Items, found.Snippets)
-	return Listing{Stories: stories, More: s.Offset+s.Limit < found.Total, Total: found.Total, Facets: found.Facets, Near: found.Near}, err
+	return Listing{Stories: stories, More: found.More, Total: found.Total, Capped: found.Capped, Facets: found.Facets, Near: found.Near}, err
 }
 
 // Story returns the story of an item, with its HTML.

@@ -17,39 +17,51 @@ type Index interface {
 	Scan(ctx context.Context, scan *Scan) error
 	// Share estimates which part of all entries, from 0 to 1, match.
 	Share(ctx context.Context, q Query) (float64, error)
-	// Marked is the [Sieve] of a mark.
-	Marked(ctx context.Context, mark Mark, items []int64) ([]int64, error)
+	// Marked returns the condition that an item has a mark.
+	Marked(mark Mark) Query
 }
 
 // A Scan is one pass over an index.
 type Scan struct {
 	Query Query
-	// Visit is called for each match, by rising id, and says whether to count
-	// its phrases, which it may not without Counters.
-	Visit func(entry int64) (count bool)
-	// Counted is then called for those, at once or after all visits, by rising
-	// id. counts has Counters values, and is valid during the call.
-	Counted  func(entry int64, counts []float32)
+	// Visit is called for each match, by falling id, until it returns false.
+	Visit func(entry int64) (more bool)
+	// If there are Counters, Wants is asked whether to count the phrases of each
+	// entry visited, and Counted is given the counts, which are valid during the
+	// call. Both go by falling id, at once or, sparing some counts, after all visits.
 	Counters int
+	Wants    func(entry int64) bool
+	Counted  func(entry int64, counts []float32)
 }
+
+// MaxCounted is how many hits a capped search counts.
+const MaxCounted = 25_000
 
 // A Request is one search.
 type Request struct {
-	Query         Query
-	Subscriptions Subscriptions
+	Query Query
+	// Subscriptions, unless nil, are the only ones to search.
+	Subscriptions []int64
 	// Weights multiplies the relevance of some subscriptions' items.
 	Weights map[int64]float64
 	Order   Order
 	// Limit 0 means all hits from Offset on.
 	Offset, Limit int
 	Facets        bool
+	// Capped counts only the [MaxCounted] hits that arrived last, which spares a
+	// common word most of its matches. The hits and their order are the same.
+	Capped bool
 }
 
 // A Result is one page of hits.
 type Result struct {
-	Total  int // of all pages, exact
-	Items  []int64
+	Items []int64
+	// More says that there are hits after these.
+	More bool
+	// Total and Facets count the hits of all pages, exactly unless Capped says that there are more.
+	Total  int
 	Facets Facets
+	Capped bool
 	Highlighter
 }
 
@@ -59,7 +71,11 @@ func Run(ctx context.Context, index Index, scope *Scope, req Request) (*Result, 
 	if err != nil {
 		return nil, err
 	}
-	s := &search{index: index, scope: scope, subscriptions: req.Subscriptions}
+	s := &search{Request: req, index: index, scope: scope}
+	s.Offset = max(s.Offset, 0)
+	if req.Subscriptions != nil {
+		s.among = scope.among(req.Subscriptions)
+	}
 	if req.Order == ByRelevance {
 		s.wanted = wanted
 	}
@@ -70,41 +86,49 @@ func Run(ctx context.Context, index Index, scope *Scope, req Request) (*Result, 
 	if err != nil {
 		return nil, err
 	}
-	if err := s.rankHeads(ctx, matches); err != nil {
-		return nil, err
-	}
 	result := &Result{Total: len(matches), Highlighter: Highlighter{wanted}}
-	if req.Facets {
-		result.Facets = s.facets(matches)
+	if req.Capped && len(matches) > MaxCounted {
+		result.Total, result.Capped = MaxCounted, true
 	}
-	for _, m := range s.page(matches, req) {
+	if req.Facets {
+		result.Facets = scope.facets(matches[:result.Total])
+	}
+	for _, m := range s.page(matches) {
 		result.Items = append(result.Items, scope.rows[m.row].item)
 	}
+	result.More = len(matches)-len(result.Items) > s.Offset
 	return result, nil
 }
 
 type search struct {
-	index         Index
-	scope         *Scope
-	subscriptions Subscriptions
-	wanted        []*sought // to rank by
-	weights       []float32 // one for each of these
-	expected      float64   // a guess at the number of matches, or 0
+	Request
+	index    Index
+	scope    *Scope
+	wanted   []*sought // to rank by
+	expected float64   // a guess at the number of matches, or 0
+	// A row is admitted if its subscription is among these, unless nil, and it has the traits.
+	among  []bool
+	traits []trait
 }
 
-// A match is a row of the scope. Lists of them are in the scope's order.
-type match struct {
-	row   int32
-	score float32
+func (s *search) admits(r *row) bool {
+	if s.among != nil && !s.among[r.subscription] {
+		return false
+	}
+	for _, t := range s.traits {
+		if !t.holds(&s.scope.labels.values[r.labels], r.date) {
+			return false
+		}
+	}
+	return true
 }
 
 // find has the index do all that it can of q in one pass, and sifts what comes out by the rest.
 func (s *search) find(ctx context.Context, q Query) (matches []match, err error) {
 	var text, excluded, rest And
-	var traits []trait
 	for _, c := range clauses(q) {
 		if t, ok := c.(trait); ok {
-			traits = append(traits, t)
+			s.traits = append(s.traits, t)
 		} else if pure, ok := indexable(c); ok {
 			text = append(text, pure)
 		} else if pure, ok := exclusion(c); ok {
@@ -113,29 +137,34 @@ func (s *search) find(ctx context.Context, q Query) (matches []match, err error)
 			rest = append(rest, c)
 		}
 	}
-	admit := func(r *row) bool {
-		if s.subscriptions != nil && !s.subscriptions[r.subscription] {
-			return false
-		}
-		for _, t := range traits {
-			if !t.holds(&s.scope.labels[r.labels], r.date) {
-				return false
-			}
-		}
-		return true
-	}
-	if len(text) > 0 {
-		if matches, err = s.scanBodies(ctx, append(text, excluded...), admit); err != nil {
+	switch {
+	case len(text) == 0:
+		matches, rest = s.admitted(), append(excluded, rest...)
+	case len(rest) == 0 && s.leaders() > 0:
+		return s.scanText(ctx, append(text, excluded...), s.leaders())
+	default:
+		if matches, err = s.scanText(ctx, append(text, excluded...), 0); err != nil {
 			return nil, err
 		}
-		return s.sift(ctx, rest, matches)
 	}
-	for i := range s.scope.rows {
-		if admit(&s.scope.rows[i]) {
+	if matches, err = s.sift(ctx, rest, matches); err != nil || len(matches) < 2 {
+		return matches, err
+	}
+	heads, err := s.scoreHeads(ctx, matches)
+	addScores(matches, heads)
+	return matches, err
+}
+
+func (s *search) admitted() (matches []match) {
+	if s.among == nil && len(s.traits) == 0 {
+		matches = make([]match, 0, s.scope.Len())
+	}
+	for i := s.scope.Len() - 1; i >= 0; i-- {
+		if s.admits(&s.scope.rows[i]) {
 			matches = append(matches, match{row: int32(i)})
 		}
 	}
-	return s.sift(ctx, append(excluded, rest...), matches)
+	return matches
 }
 
 // indexable returns q in the shape that an [Index] takes, if it has one.
@@ -181,14 +210,9 @@ func (s *search) sift(ctx context.Context, q Query, matches []match) (_ []match,
 	if len(matches) == 0 {
 		return nil, nil
 	}
-	if pure, ok := indexable(q); ok {
-		var kept []match
-		at := s.cursor(&matches)
-		err := s.index.Scan(ctx, &Scan{Query: pure, Visit: func(entry int64) bool {
-			kept = append(kept, at(entry)...)
-			return false
-		}})
-		return kept, err
+	if _, ok := indexable(q); ok {
+		found, err := s.scanRows(ctx, q)
+		return within(slices.Clone(matches), found, true), err
 	}
 	switch q := q.(type) {
 	case And:
@@ -206,51 +230,50 @@ func (s *search) sift(ctx context.Context, q Query, matches []match) (_ []match,
 		return s.sift(ctx, Not{neither}, matches)
 	case Not:
 		out, err := s.sift(ctx, q.Query, matches)
-		return slices.DeleteFunc(slices.Clone(matches), func(m match) bool {
-			if len(out) == 0 || out[0].row != m.row {
-				return false
-			}
-			out = out[1:]
-			return true
-		}), err
-	case Mark:
-		return s.sift(ctx, Sieve(func(ctx context.Context, items []int64) ([]int64, error) {
-			return s.index.Marked(ctx, q, items)
-		}), matches)
-	case Sieve:
-		items := make([]int64, len(matches))
-		for i, m := range matches {
-			items[i] = s.scope.rows[m.row].item
+		if len(out) == 0 {
+			return matches, err
 		}
-		items, err := q(ctx, items)
-		slices.Sort(items)
-		return s.keep(matches, func(r *row) bool {
-			_, ok := slices.BinarySearch(items, r.item)
-			return ok
-		}), err
+		return within(slices.Clone(matches), out, false), err
+	case Mark:
+		return s.sift(ctx, s.index.Marked(q), matches)
+	case Costed:
+		worded, err := q(ctx, len(matches))
+		if err != nil {
+			return nil, err
+		}
+		return s.sift(ctx, worded, matches)
+	case Sieve:
+		return s.siftItems(ctx, q, matches)
 	case trait:
-		return s.keep(matches, func(r *row) bool { return q.holds(&s.scope.labels[r.labels], r.date) }), nil
+		return s.keep(matches, func(r *row) bool { return q.holds(&s.scope.labels.values[r.labels], r.date) }), nil
 	}
 	return nil, nil
 }
 
-func (s *search) keep(matches []match, test func(*row) bool) []match {
-	return slices.DeleteFunc(slices.Clone(matches), func(m match) bool { return !test(&s.scope.rows[m.row]) })
+func (s *search) siftItems(ctx context.Context, sieve Sieve, matches []match) ([]match, error) {
+	items := make([]int64, len(matches))
+	for i, m := range matches {
+		items[len(items)-1-i] = s.scope.rows[m.row].item
+	}
+	items, err := sieve(ctx, items)
+	slices.Sort(items)
+	// Items mostly fall as their entries do, so each is first looked for just below the last.
+	at := len(items)
+	return s.keep(matches, func(r *row) bool {
+		if at > 0 && items[at-1] == r.item {
+			at--
+		} else if at > 0 && items[at-1] > r.item || at < len(items) && items[at] < r.item {
+			at, _ = slices.BinarySearch(items, r.item)
+		}
+		return at < len(items) && items[at] == r.item
+	}), err
 }
 
-// cursor returns a function that, for rising entries, returns the matches of
-// each: two if an account has it twice. The list may grow between calls.
-func (s *search) cursor(matches *[]match) func(entry int64) []match {
-	i := 0
-	return func(entry int64) []match {
-		all := *matches
-		for i < len(all) && s.scope.rows[all[i].row].entry < entry {
-			i++
+func (s *search) keep(matches []match, test func(*row) bool) (kept []match) {
+	for _, m := range matches {
+		if test(&s.scope.rows[m.row]) {
+			kept = append(kept, m)
 		}
-		end := i
-		for end < len(all) && s.scope.rows[all[end].row].entry == entry {
-			end++
-		}
-		return all[i:end]
 	}
+	return kept
 }

@@ -48,6 +48,7 @@ type Term struct {
 type sought struct {
 	Text
 	exact, siblings [][]Term
+	weight          float32 // in the score of a hit
 }
 
 // isWord reports whether s is one whole word.
@@ -70,6 +71,17 @@ func (s *sought) phrases(field Field, counter int) Or {
 		all = append(all, p)
 	}
 	return all
+}
+
+// in returns the queries for s, as it was typed and as its siblings, in those of the fields where it may stand.
+func (s *sought) in(fields ...Field) (exact, siblings Or) {
+	for _, field := range fields {
+		if s.Field == Anywhere || s.Field == field {
+			phrases := s.phrases(field, -1)
+			exact, siblings = append(exact, phrases[:len(s.exact)]...), append(siblings, phrases[len(s.exact):]...)
+		}
+	}
+	return exact, siblings
 }
 
 // expand replaces each Text of q by phrases. It also returns the texts that an

@@ -19,7 +19,7 @@ const (
 // Near returns queries like text, best first, in which each word that finds
 // nothing is replaced by a near one that does. Only what is in scope and in
 // the subscriptions is ever offered.
-func Near(ctx context.Context, index Index, scope *Scope, subscriptions Subscriptions, text string) ([]string, error) {
+func Near(ctx context.Context, index Index, scope *Scope, subscriptions []int64, text string) ([]string, error) {
 	count := func(q Text) (int, error) {
 		result, err := Run(ctx, index, scope, Request{Query: q, Subscriptions: subscriptions, Order: Unordered, Limit: 1})
 		if err != nil {

@@ -43,6 +43,8 @@ type (
 	// A Sieve is a condition that only the caller can judge. It returns those
 	// of the items that pass, in any order, and may add others.
 	Sieve func(ctx context.Context, items []int64) ([]int64, error)
+	// A Costed is a condition that its caller words once it knows how many items are to be tried.
+	Costed func(ctx context.Context, items int) (Query, error)
 )
 
 // The marks.
@@ -61,6 +63,7 @@ func (HasKeyword) query() {}
 func (Period) query()     {}
 func (Mark) query()       {}
 func (Sieve) query()      {}
+func (Costed) query()     {}
 func (*Phrase) query()    {}
 
 // A trait is a condition that an entry's labels and date decide.

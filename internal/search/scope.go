@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 )
@@ -16,80 +15,109 @@ type Item struct {
 
 // A Scope is all that one account may find. It is in memory so that filtering,
 // counting and ordering cost nanoseconds a match. Searches may share it, but
-// not with [Scope.Replace]. The zero value is empty.
+// not with [Scope.Update]. The zero value is empty.
 type Scope struct {
-	rows   []row         // by entry, as an index gives its matches, then by item
-	counts map[int64]int // of rows, by subscription
-	labels []Labels
-	label  map[Labels]uint32
+	rows []row // by entry, as an index gives its matches, then by item
+	// latest has, for each block of rows, the latest date in it and all before it.
+	latest        []int64
+	subscriptions numbering[int64]
+	counts        []int // of rows, by the number of their subscription
+	labels        labelling
 }
+
+const blockLength = 1024
 
 // A row holds no pointer, so the garbage collector never reads it.
 type row struct {
-	entry, item, subscription, date int64
-	labels                          uint32
-	length, titleLength             uint16
+	entry, item, date    int64
+	subscription, labels uint32 // their numbers in the scope
+	length, titleLength  uint16
 }
 
 func compareRows(a, b row) int {
 	return cmp.Or(cmp.Compare(a.entry, b.entry), cmp.Compare(a.item, b.item))
 }
 
+// A numbering gives values the numbers from 0, so that a slice can stand for a map of them.
+type numbering[T comparable] struct {
+	values  []T
+	numbers map[T]uint32
+}
+
+func (n *numbering[T]) of(value T) uint32 {
+	number, ok := n.numbers[value]
+	if !ok {
+		if n.numbers == nil {
+			n.numbers = map[T]uint32{}
+		}
+		number = uint32(len(n.values))
+		n.numbers[value], n.values = number, append(n.values, value)
+	}
+	return number
+}
+
 // Len returns the number of items.
 func (s *Scope) Len() int { return len(s.rows) }
 
-// Subscriptions is a set of them. A nil one stands for all.
-type Subscriptions map[int64]bool
-
-// NewSubscriptions returns the set of just those given.
-func NewSubscriptions(ids []int64) Subscriptions {
-	set := make(Subscriptions, len(ids))
+// among says of each subscription's number whether it is that of one of the ids.
+func (s *Scope) among(ids []int64) []bool {
+	among := make([]bool, len(s.counts))
 	for _, id := range ids {
-		set[id] = true
+		if number, ok := s.subscriptions.numbers[id]; ok {
+			among[number] = true
+		}
 	}
-	return set
+	return among
 }
 
-// Replace makes what load adds the only items of some subscriptions. If load
-// fails, nothing changes. Only a loss of items, or a gain of older entries,
-// takes time in proportion to the whole scope.
-func (s *Scope) Replace(subscriptions []int64, load func(add func(*Item)) error) error {
-	if s.counts == nil {
-		s.counts, s.label = map[int64]int{}, map[Labels]uint32{}
-	}
+// Update takes in the items that load adds, and makes them the only ones of the
+// replaced subscriptions. If load fails, nothing changes. Only a loss of items,
+// or a gain of older entries, takes time in proportion to the whole scope.
+func (s *Scope) Update(replaced []int64, load func(add func(*Item)) error) error {
 	var fresh []row
 	if err := load(func(it *Item) { fresh = append(fresh, s.row(it)) }); err != nil {
 		return err
 	}
 	slices.SortFunc(fresh, compareRows)
-	replaced, held := NewSubscriptions(subscriptions), 0
-	for _, id := range subscriptions {
-		held += s.counts[id]
-		s.counts[id] = 0
-	}
-	var added []row
-	for _, r := range fresh {
-		s.counts[r.subscription]++
-		if i, ok := slices.BinarySearchFunc(s.rows, r, compareRows); ok && s.rows[i].subscription == r.subscription {
-			s.rows[i] = r
-			held--
-		} else {
-			added = append(added, r)
+	isReplaced, lost := s.among(replaced), 0
+	for number, yes := range isReplaced {
+		if yes {
+			lost += s.counts[number]
 		}
 	}
-	if held > 0 {
-		s.rows = slices.DeleteFunc(s.rows, func(r row) bool { return replaced[r.subscription] })
-		added = fresh
+	changed, added := len(s.rows), fresh[:0]
+	var kept []row
+	for _, r := range fresh {
+		i, ok := slices.BinarySearchFunc(s.rows, r, compareRows)
+		if changed = min(changed, i); !ok {
+			added = append(added, r)
+		} else if s.rows[i] = r; isReplaced[r.subscription] {
+			kept = append(kept, r)
+		}
+	}
+	if lost > len(kept) {
+		s.remove(func(r row) bool { return isReplaced[r.subscription] })
+		added, changed = append(added, kept...), 0
+		slices.SortFunc(added, compareRows)
 	}
 	s.merge(added)
+	s.date(changed)
 	return nil
 }
 
 // Keep forgets the items of all other subscriptions.
 func (s *Scope) Keep(subscriptions []int64) {
-	kept := NewSubscriptions(subscriptions)
-	maps.DeleteFunc(s.counts, func(id int64, _ int) bool { return !kept[id] })
-	s.rows = slices.DeleteFunc(s.rows, func(r row) bool { return !kept[r.subscription] })
+	kept := s.among(subscriptions)
+	s.remove(func(r row) bool { return !kept[r.subscription] })
+	s.date(0)
+}
+
+func (s *Scope) remove(test func(row) bool) {
+	s.rows = slices.DeleteFunc(s.rows, test)
+	clear(s.counts)
+	for i := range s.rows {
+		s.counts[s.rows[i].subscription]++
+	}
 }
 
 // merge inserts sorted rows, working back from the end.
@@ -102,35 +130,49 @@ func (s *Scope) merge(added []row) {
 			s.rows[i] = s.rows[old]
 		} else {
 			s.rows[i], added = last, added[:len(added)-1]
+			s.counts[last.subscription]++
 		}
 	}
 }
 
+// date brings latest up to date with the rows from one on.
+func (s *Scope) date(from int) {
+	s.latest = s.latest[:from/blockLength]
+	latest := int64(math.MinInt64)
+	if len(s.latest) > 0 {
+		latest = s.latest[len(s.latest)-1]
+	}
+	for block := range slices.Chunk(s.rows[len(s.latest)*blockLength:], blockLength) {
+		for i := range block {
+			latest = max(latest, block[i].date)
+		}
+		s.latest = append(s.latest, latest)
+	}
+}
+
 func (s *Scope) row(it *Item) row {
-	label, ok := s.label[it.Labels]
-	if !ok {
-		label = uint32(len(s.labels))
-		s.label[it.Labels] = label
-		s.labels = append(s.labels, it.Labels)
+	subscription := s.subscriptions.of(it.Subscription)
+	if int(subscription) == len(s.counts) {
+		s.counts = append(s.counts, 0)
 	}
 	return row{
-		entry: it.Entry, item: it.ID, subscription: it.Subscription, date: it.Date, labels: label,
+		entry: it.Entry, item: it.ID, date: it.Date, subscription: subscription, labels: s.labels.number(it.Labels),
 		length: uint16(min(it.Length, math.MaxUint16)), titleLength: uint16(min(it.TitleLength, math.MaxUint16)),
 	}
 }
 
-// seek returns the first row from the given one whose entry is not below entry.
-// It gallops, since the next match is usually near.
+// seek returns the last row up to the given one whose entry is not above entry,
+// or -1. It gallops, since the next match is usually near.
 func (s *Scope) seek(from int, entry int64) int {
 	low, high := from, from
-	for step := 1; high < len(s.rows) && s.rows[high].entry < entry; step *= 2 {
-		low, high = high+1, high+step
+	for step := 1; low >= 0 && s.rows[low].entry > entry; step *= 2 {
+		low, high = low-step, low-1
 	}
-	for high = min(high, len(s.rows)); low < high; {
-		if mid := (low + high) / 2; s.rows[mid].entry < entry {
-			low = mid + 1
+	for low = max(low, -1); low < high; {
+		if mid := (low + high + 1) / 2; s.rows[mid].entry > entry {
+			high = mid - 1
 		} else {
-			high = mid
+			low = mid
 		}
 	}
 	return low

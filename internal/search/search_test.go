@@ -3,7 +3,6 @@ package search
 import (
 	"encoding/binary"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -185,33 +184,6 @@ func FuzzAnyText(f *testing.F) {
 			t.Errorf("an index cannot take %q", terms)
 		}
 	})
-}
-
-func TestScopeFollowsChanges(t *testing.T) {
-	r := rand.New(rand.NewPCG(3, 4))
-	var scope Scope
-	model := map[int64][]row{}
-	for range 2000 {
-		subscription := r.Int64N(5)
-		if r.IntN(10) == 0 {
-			delete(model, subscription)
-			scope.Keep(slices.DeleteFunc([]int64{0, 1, 2, 3, 4}, func(id int64) bool { return id == subscription }))
-			continue
-		}
-		model[subscription] = nil
-		err := scope.Replace([]int64{subscription}, func(add func(*Item)) error {
-			for _, i := range r.Perm(4)[:r.IntN(5)] {
-				item := Item{ID: 10*subscription + int64(i), Entry: int64(i + r.IntN(2)), Subscription: subscription, Date: r.Int64N(9)}
-				add(&item)
-				model[subscription] = append(model[subscription], row{entry: item.Entry, item: item.ID, subscription: subscription, date: item.Date})
-			}
-			return nil
-		})
-		want := slices.Concat(model[0], model[1], model[2], model[3], model[4])
-		if slices.SortFunc(want, compareRows); err != nil || !slices.Equal(scope.rows, want) {
-			t.Fatalf("rows are %v, %v; want %v", scope.rows, err, want)
-		}
-	}
 }
 
 func BenchmarkAnalyze(b *testing.B) {

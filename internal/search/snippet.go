@@ -63,7 +63,7 @@ func (h Highlighter) find(text, language string, field Field) []occurrence {
 	if len(h.wanted) == 0 {
 		return nil
 	}
-	tokens := tokenize(text, stemmerFor(language).language)
+	tokens := h.tokens(text, stemmerFor(language).language)
 	var found []occurrence
 	for i, s := range h.wanted {
 		if s.Field == Anywhere || s.Field == field {
@@ -74,6 +74,35 @@ func (h Highlighter) find(text, language string, field Field) []occurrence {
 	}
 	slices.SortFunc(found, func(a, b occurrence) int { return a.start - b.start })
 	return found
+}
+
+// tokens is [tokenize] for the terms that may be sought. A run of others is one blank token.
+func (h Highlighter) tokens(text, language string) (tokens []token) {
+	var starts [1 << 10]bool
+	start := func(a, b byte) int { return (int(a)*31 + int(b)) % len(starts) }
+	for _, s := range h.wanted {
+		for _, term := range slices.Concat(slices.Concat(s.exact, s.siblings)...) {
+			if len(term.Text) < 2 {
+				return tokenize(text, language)
+			}
+			starts[start(term.Text[0], term.Text[1])] = true
+		}
+	}
+	var term []byte
+	var k kind
+	for s := (scanner{text: text}); ; {
+		if term, k = s.next(term[:0]); k == noMoreWords {
+			return tokens
+		}
+		if k.stemmed() {
+			term = appendLanguage(term, language)
+		}
+		if len(term) >= 2 && starts[start(term[0], term[1])] {
+			tokens = append(tokens, token{string(term), s.start, s.end, k})
+		} else if len(tokens) > 0 && tokens[len(tokens)-1].term != "" {
+			tokens = append(tokens, token{})
+		}
+	}
 }
 
 // bestStart returns the first occurrence that is closely followed by the most different others.

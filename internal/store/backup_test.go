@@ -49,8 +49,8 @@ func (db plainDB) rows(query string) (all []string) {
 	succeed(db.t, err)
 	values, dest := make([]any, len(columns)), make([]any, len(columns))
 	for i := range dest {
-		if dest[i] = &values[i]; columns[i] == "revision" {
-			dest[i] = new(any) // building the search index raises it
+		if dest[i] = &values[i]; columns[i] == "revision" || columns[i] == "rewritten" {
+			dest[i] = new(any) // building the search index raises them
 		}
 	}
 	for rows.Next() {

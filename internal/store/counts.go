@@ -9,6 +9,17 @@ import (
 // A Count is how many visible items there are.
 type Count struct{ Unread, Total int }
 
+// of returns how many are unread, or read, or given nil either.
+func (c Count) of(unread *bool) int {
+	switch {
+	case unread == nil:
+		return c.Total
+	case *unread:
+		return c.Unread
+	}
+	return c.Total - c.Unread
+}
+
 func (c Count) plus(other Count) Count { return Count{c.Unread + other.Unread, c.Total + other.Total} }
 
 // A SubscriptionCount is the count of one subscription.
@@ -72,11 +83,12 @@ func (tx *tx) tallyRows(t tally, n int, query string, args ...any) error {
 	return tx.each(s.fields(), func() error { t.add(s, n); return nil }, query, args...)
 }
 
-func (tx *tx) recount(t tally) error {
+// recount applies a tally. Note is [tx.revise] or [tx.extend].
+func (tx *tx) recount(t tally, note func(...int64)) error {
 	var rows []row
 	for subscription, c := range t {
 		if c.Total != 0 {
-			tx.revise(subscription)
+			note(subscription)
 		}
 		if c != (Count{}) {
 			rows = append(rows, row{subscription, c.Unread, c.Total})

@@ -91,7 +91,7 @@ func (tx *tx) deliver(arrivals []arrival) error {
 	if err := tx.insertAll("items (id, account_id, subscription_id, entry_id, sorted_at, created_at, changed_at, hidden, unread)", "", rows); err != nil {
 		return err
 	}
-	return tx.recount(change)
+	return tx.recount(change, tx.extend)
 }
 
 // A holding is an item, with the keys of its entry.

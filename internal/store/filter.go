@@ -60,6 +60,8 @@ type Filter struct {
 	Keywords []string
 	// Tag is one that the account has put on the item.
 	Tag string
+
+	muchIsNew bool // CreatedAfter lets through too many items to find a folder's among them
 }
 
 // where returns a filter's condition on "items i".
@@ -135,6 +137,8 @@ func (f Filter) index(order Order) index {
 		return inSubscriptions
 	case unread:
 		return index{"items_unread", ByDate}
+	case inFolder && f.muchIsNew:
+		return inSubscriptions
 	// These bounds are how clients ask for the little that is new to them.
 	case !f.ChangedAfter.IsZero():
 		return byOrder[ByChanged]
@@ -144,6 +148,8 @@ func (f Filter) index(order Order) index {
 		return byOrder[ByID]
 	case inFolder:
 		return inSubscriptions
+	case f.Unread != nil:
+		return index{"items_read", ByDate}
 	}
 	return cmp.Or(byOrder[order], index{"items_all", ByDate})
 }

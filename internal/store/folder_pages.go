@@ -1,14 +1,20 @@
 package store
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // No index holds a folder's items in order, and merging those of its
 // subscriptions takes a look at each. So a page is first looked for in two
 // narrower places. Unless either gives a next place, it has not found the whole page.
 
+// few is how many items can be passed over in a fraction of a page's time.
+const few = 5000
+
 // isFolderPage reports whether q asks for a page by date that would be merged from subscriptions.
 func (q Query) isFolderPage() bool {
-	return q.inFolder() && q.kept() && q.SubscriptionID == 0 && q.Order == ByDate && q.Limit > 0
+	return q.inFolder() && q.SubscriptionID == 0 && q.Order == ByDate && q.Limit > 0 && strings.HasPrefix(q.index(ByDate).name, "items_subscription")
 }
 
 // placesOfLatest looks in the subscriptions with the newest items. Down to the
@@ -39,12 +45,12 @@ func (l *Library) placesOfLatest(ctx context.Context, q Query) (places []Cursor,
 // placesNearby looks among the account's next few thousand items, if the folder
 // has enough of them all to be likely to fill a page there.
 func (l *Library) placesNearby(ctx context.Context, q Query) (places []Cursor, next Cursor, err error) {
-	const few, smallestShare = 5000, 20
+	const smallestShare = 20
 	all := Filter{}
 	if isTrue(q.Unread) {
 		all.Unread = q.Unread
 	}
-	size, err := l.Total(ctx, q.Filter)
+	size, err := l.Total(ctx, Filter{Scope: q.Scope, Unread: q.Unread})
 	if err != nil || size < few {
 		return nil, next, err
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 	"time"
@@ -123,18 +124,30 @@ func matching(q search.Query) *clause {
 
 func (*postgres) scanTerms(c conn, scan *search.Scan) error {
 	where := matching(scan.Query)
-	var entry int64
-	var wanted []int64
-	err := c.each(row{&entry}, func() error {
-		if scan.Visit(entry) {
-			wanted = append(wanted, entry)
-		}
-		return nil
-	}, "SELECT entry_id FROM search_terms t WHERE "+where.String()+" ORDER BY entry_id + 0", where.args...) // not by walking the primary key
-	if err != nil || len(wanted) == 0 {
+	// As one value, the ids cost a fraction of what their rows would.
+	var packed []byte
+	if err := c.get("SELECT string_agg(int8send(entry_id), '') FROM search_terms t WHERE "+where.String(), where.args...).scan(&packed); err != nil {
 		return err
 	}
-	return countPhrases(c, scan, wanted)
+	entries := make([]int64, len(packed)/8)
+	for i := range entries {
+		entries[i] = int64(binary.BigEndian.Uint64(packed[8*i:]))
+	}
+	slices.Sort(entries)
+	slices.Reverse(entries)
+	for i, entry := range entries {
+		if !scan.Visit(entry) {
+			entries = entries[:i+1]
+			break
+		}
+	}
+	if scan.Counters == 0 {
+		return nil
+	}
+	if entries = slices.DeleteFunc(entries, func(entry int64) bool { return !scan.Wants(entry) }); len(entries) == 0 {
+		return nil
+	}
+	return countPhrases(c, scan, entries)
 }
 
 // countPhrases relies on ts_rank_cd, which gives 0.1 for each occurrence.
@@ -158,7 +171,7 @@ func countPhrases(c conn, scan *search.Scan, entries []int64) error {
 		counts[phrases[i-1].Counter] += 10 * rank
 		return nil
 	}, `SELECT entry_id, n, ts_rank_cd(terms, phrase) FROM search_terms, unnest(CAST(CAST($2 AS text[]) AS tsquery[])) WITH ORDINALITY AS q (phrase, n)
-		WHERE entry_id = ANY($1) AND (terms @@ phrase) IS TRUE ORDER BY entry_id, n`,
+		WHERE entry_id = ANY($1) AND (terms @@ phrase) IS TRUE ORDER BY entry_id DESC, n`,
 		entries, pluck(phrases, func(p *search.Phrase) string { return tsquery(p, " <-> ") }))
 	report()
 	return err

@@ -78,7 +78,7 @@ func (*sqlite) scanTerms(c conn, scan *search.Scan) error {
 	if scan.Counters == 0 {
 		return stepMatches(c, q.String(), scan.Visit)
 	}
-	return c.exec("SELECT 1 FROM search_terms WHERE search_terms MATCH $1 AND visit(search_terms, $2) ORDER BY rowid",
+	return c.exec("SELECT 1 FROM search_terms WHERE search_terms MATCH $1 AND visit(search_terms, $2) ORDER BY rowid DESC LIMIT 1",
 		q.String(), sqlite3.Pointer(&ftsScan{scan, q.counters, make([]float32, scan.Counters)}))
 }
 
@@ -91,7 +91,7 @@ func stepMatches(c conn, match string, visit func(entry int64) bool) error {
 	return c.dialect.explain(session.Raw(func(driverConn any) error {
 		raw := driverConn.(sqliteConn).Raw()
 		defer raw.SetInterrupt(raw.SetInterrupt(c.ctx))
-		stmt, _, err := raw.Prepare("SELECT rowid FROM search_terms WHERE search_terms MATCH ? ORDER BY rowid")
+		stmt, _, err := raw.Prepare("SELECT rowid FROM search_terms WHERE search_terms MATCH ? ORDER BY rowid DESC")
 		if err != nil {
 			return err
 		}
@@ -100,7 +100,9 @@ func stepMatches(c conn, match string, visit func(entry int64) bool) error {
 			return err
 		}
 		for stmt.Step() {
-			visit(stmt.ColumnInt64(0))
+			if !visit(stmt.ColumnInt64(0)) {
+				break
+			}
 		}
 		return stmt.Err()
 	}))
@@ -109,16 +111,20 @@ func stepMatches(c conn, match string, visit func(entry int64) bool) error {
 func registerFTS(c *sqlite3.Conn) error {
 	return fts5.RegisterCustom(c, func(api *fts5.API) error {
 		return api.CreateFunction("visit", func(match fts5.Context, ctx sqlite3.Context, arg ...sqlite3.Value) {
-			if err := arg[0].Pointer().(*ftsScan).visit(match); err != nil {
+			// A true result gives the statement its one row, and so ends it.
+			scan, entry := arg[0].Pointer().(*ftsScan), match.RowID()
+			if !scan.Visit(entry) {
+				ctx.ResultBool(true)
+			}
+			if err := scan.count(match, entry); err != nil {
 				ctx.ResultError(err)
 			}
 		})
 	})
 }
 
-func (s *ftsScan) visit(match fts5.Context) error {
-	entry := match.RowID()
-	if !s.Visit(entry) {
+func (s *ftsScan) count(match fts5.Context, entry int64) error {
+	if !s.Wants(entry) {
 		return nil
 	}
 	n, err := match.InstCount()

@@ -106,6 +106,13 @@ func (l *Library) Items(ctx context.Context, q Query) (Page, error) {
 
 // Places is [Library.Items] for the ids alone.
 func (l *Library) Places(ctx context.Context, q Query) (places []Cursor, next Cursor, err error) {
+	if q.inFolder() && !q.CreatedAfter.IsZero() {
+		beyond, _, err := l.places(ctx, Filter{}.index(ByCreated), l.where(Filter{CreatedAfter: q.CreatedAfter}), Query{Order: ByCreated, Offset: few, Limit: 1})
+		if err != nil {
+			return nil, next, err
+		}
+		q.muchIsNew = len(beyond) > 0
+	}
 	if q.isFolderPage() {
 		if places, next, err = l.placesOfLatest(ctx, q); err != nil || next != (Cursor{}) {
 			return places, next, err
@@ -154,14 +161,14 @@ func (l *Library) places(ctx context.Context, index index, where *clause, q Quer
 	return places, next, err
 }
 
-// indexFor is [Filter.index], but where much is unread it passes over the read
-// items rather than sort all the others.
+// indexFor is [Filter.index], but where much is unread, or read, it passes over
+// the other items rather than sort all of those.
 func (l *Library) indexFor(ctx context.Context, q Query) (index, error) {
-	if !isTrue(q.Unread) || q.Order == ByDate || !q.Order.indexed() {
+	if q.Unread == nil || q.Order == ByDate || !q.Order.indexed() {
 		return q.index(q.Order), nil
 	}
 	n, err := l.CountIn(ctx, q.Scope)
-	if n.Unread > n.Total/4 {
+	if n.of(q.Unread) > n.Total/4 {
 		q.Unread = nil
 	}
 	return q.index(q.Order), err
@@ -175,13 +182,7 @@ func (l *Library) Total(ctx context.Context, f Filter) (total int, err error) {
 		return total, err
 	}
 	n, err := l.CountIn(ctx, f.Scope)
-	switch {
-	case f.Unread == nil:
-		return n.Total, err
-	case *f.Unread:
-		return n.Unread, err
-	}
-	return n.Total - n.Unread, err
+	return n.of(f.Unread), err
 }
 
 // Item returns the visible item with the id.
@@ -226,6 +227,8 @@ func (l *Library) ItemsByID(ctx context.Context, ids []int64, brief bool) ([]Ite
 
 // LastItemID returns the id of the account's latest visible item, or 0.
 func (l *Library) LastItemID(ctx context.Context) (id int64, err error) {
-	err = l.read(ctx).get("SELECT max(id) FROM items WHERE account_id = $1 AND hidden = 0", l.account).scan(&id)
+	err = l.read(ctx).get("SELECT "+lastItemID, l.account).scan(&id)
 	return id, err
 }
+
+const lastItemID = "(SELECT max(id) FROM items WHERE account_id = $1 AND hidden = 0)"

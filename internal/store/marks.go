@@ -104,7 +104,7 @@ func (tx *tx) mark(where *clause, m Mark) (changed []int64, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return changed, tx.recount(change)
+	return changed, tx.recount(change, tx.revise)
 }
 
 // SetPlayed records how many seconds of an item's enclosure have been played.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -12,6 +13,9 @@ import (
 // changed. Their accounts must be locked. Marks are no such change.
 func (tx *tx) revise(subscriptions ...int64) { tx.revised = append(tx.revised, subscriptions...) }
 
+// extend is revise for a change that only adds items.
+func (tx *tx) extend(subscriptions ...int64) { tx.extended = append(tx.extended, subscriptions...) }
+
 // reviseRemoval notes that a locked account is losing subscriptions.
 func (tx *tx) reviseRemoval(account int64) error {
 	if err := tx.revisePortals(account); err != nil {
@@ -21,10 +25,10 @@ func (tx *tx) reviseRemoval(account int64) error {
 }
 
 func (tx *tx) saveRevisions() error {
-	if len(tx.revised) == 0 {
+	revised := distinct(slices.Concat(tx.revised, tx.extended))
+	if len(revised) == 0 {
 		return nil
 	}
-	revised := distinct(tx.revised)
 	if err := tx.reviseTopics("SELECT folder_id FROM subscriptions WHERE id = ANY($1)", revised); err != nil {
 		return err
 	}
@@ -35,7 +39,11 @@ func (tx *tx) saveRevisions() error {
 	if err := tx.summarizeItems(revised); err != nil {
 		return err
 	}
-	return tx.exec("UPDATE counts SET revision = (SELECT revision FROM accounts WHERE id = account_id) WHERE subscription_id = ANY($1)", revised)
+	err = tx.exec("UPDATE counts SET revision = (SELECT revision FROM accounts WHERE id = account_id) WHERE subscription_id = ANY($1)", revised)
+	if err != nil || len(tx.revised) == 0 {
+		return err
+	}
+	return tx.exec("UPDATE counts SET rewritten = revision WHERE subscription_id = ANY($1)", tx.revised)
 }
 
 // maxScopeItems bounds the scopes in memory, at some 60 bytes an item. The
@@ -54,6 +62,7 @@ type keptScope struct {
 
 	sync.RWMutex
 	revision int64 // of the account, or -1 before the first load
+	lastItem int64 // of the account, at that revision
 	scope    search.Scope
 }
 
@@ -80,8 +89,8 @@ func (s *scopes) of(account int64) *keptScope {
 
 // withScope calls fn with all that the account may find, as of now or later.
 func (l *Library) withScope(ctx context.Context, fn func(*search.Scope) error) error {
-	var revision, unsubscribed int64
-	err := l.read(ctx).get("SELECT revision, unsubscribed FROM accounts WHERE id = $1", l.account).find("account", &revision, &unsubscribed)
+	var revision int64
+	err := l.read(ctx).get("SELECT revision FROM accounts WHERE id = $1", l.account).find("account", &revision)
 	if err != nil {
 		return err
 	}
@@ -89,7 +98,7 @@ func (l *Library) withScope(ctx context.Context, fn func(*search.Scope) error) e
 	k.RLock()
 	if k.revision < revision {
 		k.RUnlock()
-		if err := l.refresh(l.read(ctx), k, revision, unsubscribed); err != nil {
+		if err := l.refresh(l.read(ctx), k); err != nil {
 			return err
 		}
 		k.RLock()
@@ -98,41 +107,48 @@ func (l *Library) withScope(ctx context.Context, fn func(*search.Scope) error) e
 	return fn(&k.scope)
 }
 
-// refresh reads the subscriptions that have changed since k was filled.
-func (l *Library) refresh(c conn, k *keptScope, revision, unsubscribed int64) error {
+// refresh reads the items that have come since k was filled, and the
+// subscriptions that have changed in any other way.
+func (l *Library) refresh(c conn, k *keptScope) error {
 	k.Lock()
 	defer k.Unlock()
-	if k.revision >= revision {
-		return nil
+	var revision, unsubscribed, lastItem int64
+	err := c.get("SELECT revision, unsubscribed, "+lastItemID+" FROM accounts WHERE id = $1", l.account).find("account", &revision, &unsubscribed, &lastItem)
+	if err != nil || k.revision >= revision {
+		return err
 	}
-	const selectChanged = "SELECT subscription_id FROM counts WHERE account_id = $1 AND revision > $2"
+	const selectRewritten = "SELECT subscription_id FROM counts WHERE account_id = $1 AND rewritten > $2"
+	var rewritten []int64
+	if k.revision >= 0 {
+		if rewritten, err = column[int64](c, selectRewritten, l.account, k.revision); err != nil {
+			return err
+		}
+	}
 	if unsubscribed > k.revision {
-		all, err := column[int64](c, selectChanged, l.account, -1)
+		all, err := column[int64](c, selectRewritten, l.account, -1)
 		if err != nil {
 			return err
 		}
 		k.scope.Keep(all)
 	}
-	changed, err := column[int64](c, selectChanged, l.account, k.revision)
-	if err != nil {
-		return err
-	}
-	err = k.scope.Replace(changed, func(add func(*search.Item)) error {
+	err = k.scope.Update(rewritten, func(add func(*search.Item)) error {
 		var item search.Item
 		var labels, previous string
+		const selectItems = "SELECT i.id, i.entry_id, i.subscription_id, i.sorted_at, e.length, e.title_length, e.labels FROM items i %s" +
+			" JOIN search_entries e ON e.entry_id = i.entry_id WHERE "
 		return c.each(row{&item.ID, &item.Entry, &item.Subscription, &item.Date, &item.Length, &item.TitleLength, &labels}, func() error {
 			if labels != previous {
 				item.Labels, previous = parseLabels(labels), labels
 			}
 			add(&item)
 			return nil
-		}, `SELECT i.id, i.entry_id, i.subscription_id, i.sorted_at, e.length, e.title_length, e.labels
-			FROM items i JOIN search_entries e ON e.entry_id = i.entry_id WHERE i.subscription_id = ANY($1) AND i.hidden + 0 = 0`, changed)
+		}, fmt.Sprintf(selectItems+"i.account_id = $1 AND i.hidden = 0 AND i.id > $2 UNION ALL "+
+			selectItems+"i.subscription_id = ANY($3) AND i.hidden + 0 = 0 AND i.id + 0 <= $2", "/* INDEXED BY items_id */", ""), l.account, k.lastItem, rewritten)
 	})
 	if err != nil {
 		return err
 	}
-	k.revision = revision
+	k.revision, k.lastItem = revision, max(k.lastItem, lastItem)
 	l.store.scopes.mu.Lock()
 	defer l.store.scopes.mu.Unlock()
 	k.size = k.scope.Len()

@@ -25,16 +25,19 @@ type Search struct {
 	Weights map[int64]float64
 	// What to add to the result. Near words come only when nothing is found.
 	Snippets, Facets, Near bool
+	// Capped is as in [search.Request], for a page that need not show an exact total.
+	Capped bool
 }
 
 // Found is one page of a search.
 type Found struct {
-	// Total is exact, and so are the counts of Facets.
-	Total int
 	Items []Item
 	// Snippets has one for each of the items.
 	Snippets []Snippet
-	Facets   search.Facets
+	// These are as in [search.Result].
+	Total        int
+	Facets       search.Facets
+	More, Capped bool
 	// Near are texts like the search's that find something, best first.
 	Near []string
 	// Highlighter marks other text of a hit, such as its keywords.
@@ -69,7 +72,7 @@ func (l *Library) SearchIDs(ctx context.Context, s Search) (ids []int64, total i
 
 // Rank is [Library.Search] without reading the items: it returns their ids.
 func (l *Library) Rank(ctx context.Context, s Search) (ids []int64, found Found, err error) {
-	req := search.Request{Query: append(search.And{search.Parse(s.Text)}, s.Also...), Weights: s.Weights, Offset: s.Offset, Limit: s.Limit, Facets: s.Facets}
+	req := search.Request{Query: append(search.And{search.Parse(s.Text)}, s.Also...), Weights: s.Weights, Offset: s.Offset, Limit: s.Limit, Facets: s.Facets, Capped: s.Capped}
 	sortInSQL := s.Ordered && s.Order != ByDate
 	switch {
 	case sortInSQL:
@@ -79,30 +82,26 @@ func (l *Library) Rank(ctx context.Context, s Search) (ids []int64, found Found,
 	case s.Ordered:
 		req.Order = search.NewestFirst
 	}
-	if s.Only != nil {
-		req.Subscriptions = search.NewSubscriptions(s.Only)
-	} else if s.Scope != (Scope{}) {
+	if req.Subscriptions = s.Only; s.Only == nil && s.Scope != (Scope{}) {
 		where := new(clause).and("account_id = ?", l.account)
 		l.narrow(where, "subscription_id", s.Scope)
 		in, err := column[int64](l.read(ctx), "SELECT subscription_id FROM counts WHERE "+where.String(), where.args...)
 		if err != nil {
 			return nil, found, err
 		}
-		req.Subscriptions = search.NewSubscriptions(in)
+		req.Subscriptions = append([]int64{}, in...) // nil would be all
 	}
 	err = l.withScope(ctx, func(scope *search.Scope) error {
 		index := libraryIndex{l, scope.Len(), s.NoMarks}
 		if rest := s.Filter; rest.Unread != nil || !rest.kept() {
 			rest.Scope = Scope{}
-			req.Query = search.And{req.Query, search.Sieve(func(ctx context.Context, items []int64) ([]int64, error) {
-				return index.passing(ctx, rest, items)
-			})}
+			req.Query = search.And{req.Query, index.passes(rest)}
 		}
 		result, err := search.Run(ctx, index, scope, req)
 		if err != nil {
 			return err
 		}
-		ids, found = result.Items, Found{Total: result.Total, Facets: result.Facets, Highlighter: result.Highlighter}
+		ids, found = result.Items, Found{Total: result.Total, Facets: result.Facets, More: result.More, Capped: result.Capped, Highlighter: result.Highlighter}
 		if s.Near && found.Total == 0 {
 			found.Near, err = search.Near(ctx, index, scope, req.Subscriptions, s.Text)
 		}
@@ -111,7 +110,9 @@ func (l *Library) Rank(ctx context.Context, s Search) (ids []int64, found Found,
 	if err == nil && sortInSQL && len(ids) > 0 {
 		var places []Cursor
 		s.From = Cursor{}
-		places, _, err = l.places(ctx, index{order: ByID}, new(clause).and("i.id = ANY(?)", ids), s.Query)
+		var next Cursor
+		places, next, err = l.places(ctx, index{order: ByID}, new(clause).and("i.id = ANY(?)", ids), s.Query)
+		found.More = next != Cursor{}
 		ids = pluck(places, func(c Cursor) int64 { return c.ID })
 	}
 	return ids, found, err
@@ -149,25 +150,48 @@ func (x libraryIndex) Share(ctx context.Context, q search.Query) (float64, error
 	return x.store.shareOfTerms(x.read(ctx), q)
 }
 
-func (x libraryIndex) Marked(ctx context.Context, mark search.Mark, items []int64) ([]int64, error) {
-	if x.noMarks {
-		return nil, nil
+func (x libraryIndex) Marked(mark search.Mark) search.Query {
+	switch {
+	case x.noMarks:
+		return search.Or{}
+	case mark == search.Starred:
+		return x.passes(Filter{Starred: new(true)})
 	}
-	if mark == search.Starred {
-		return x.passing(ctx, Filter{Starred: new(true)}, items)
-	}
-	return x.passing(ctx, Filter{Unread: new(true)}, items)
+	return x.passes(Filter{Unread: new(true)})
 }
 
-// passing is the [search.Sieve] of a filter. It looks at each of a few items,
-// but for many it is faster to list all that pass.
-func (x libraryIndex) passing(ctx context.Context, f Filter, items []int64) ([]int64, error) {
-	where, through := x.where(f), f.index(ByID)
-	if len(items) < x.size/4 && (len(items) < 1000 || !isTrue(f.Starred)) {
-		// So wrapped, the filter cannot draw the planner to its own index.
-		where.terms = []string{"(" + where.String() + ") IS TRUE"}
-		where.and("i.id = ANY(?)", items)
-		through = index{}
+func (x libraryIndex) passes(f Filter) search.Costed {
+	return func(ctx context.Context, items int) (search.Query, error) { return x.test(ctx, f, items) }
+}
+
+// test returns the cheapest way to try so many items against a filter: to look
+// at each, to list all that pass, or to list all that do not.
+func (x libraryIndex) test(ctx context.Context, f Filter, items int) (search.Query, error) {
+	const lookCost = 4 // in listed items
+	passing := x.size
+	if isTrue(f.Starred) {
+		passing = min(passing, 1000*lookCost)
+	} else if f.Unread != nil {
+		n, err := x.Total(ctx, Filter{Unread: f.Unread})
+		if err != nil {
+			return nil, err
+		}
+		if passing = n; f.kept() && x.size-n < min(n, items*lookCost) {
+			return search.Not{Query: x.sieve(Filter{Unread: new(!*f.Unread)}, false)}, nil
+		}
 	}
-	return column[int64](x.read(ctx), "SELECT i.id FROM "+through.table()+" WHERE "+where.String(), where.args...)
+	return x.sieve(f, items*lookCost < passing), nil
+}
+
+func (x libraryIndex) sieve(f Filter, lookAtEach bool) search.Sieve {
+	return func(ctx context.Context, items []int64) ([]int64, error) {
+		where, through := x.where(f), f.index(ByID)
+		if lookAtEach {
+			// So wrapped, the filter cannot draw the planner to its own index.
+			where.terms = []string{"(" + where.String() + ") IS TRUE"}
+			where.and("i.id = ANY(?)", items)
+			through = index{}
+		}
+		return column[int64](x.read(ctx), "SELECT i.id FROM "+through.table()+" WHERE "+where.String(), where.args...)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
@@ -58,15 +59,21 @@ func TestBestHitComesFirst(t *testing.T) {
 }
 
 func TestPagingReachesEveryMatchOfACommonWord(t *testing.T) {
-	const n = 20_000 // far more than are ranked by their bodies
+	const n = 27_000 // more than a page counts, and far more than are ranked by their bodies
 	entries := make([]store.Content, n)
 	for i := range entries {
-		entries[i] = store.Content{GUID: fmt.Sprint(i), HTML: strings.Repeat("common ", 1+i%3), Published: onDay(1970, 1, 2+i)}
+		entries[i] = store.Content{GUID: fmt.Sprint(i), HTML: strings.Repeat("common ", 1+i%3), Published: onDay(1970, 1, 2+min(i, 9)).Add(time.Duration(i) * time.Minute)}
 	}
 	entries[7].Title = "Common"
 	_, l := shelve(t, storetest.SQLite(t), entries...)
-	if got := guidsOf(find(t, l, store.Search{Text: "common", Query: store.Query{Limit: 3}})); fmt.Sprint(got) != "[7 19999 19998]" {
+	if got := guidsOf(find(t, l, store.Search{Text: "common", Query: store.Query{Limit: 3}})); fmt.Sprint(got) != "[7 26999 26998]" {
 		t.Errorf("first hits are %v, want the title and then the newest", got)
+	}
+	for _, text := range []string{"common", "common -absent"} {
+		page := find(t, l, store.Search{Text: text, Capped: true, Query: store.Query{Limit: 3}})
+		if got := fmt.Sprint(guidsOf(page), page.Total, page.Capped, page.More); got != "[7 26999 26998] 25000 true true" {
+			t.Errorf("a capped search for %s gives %s", text, got)
+		}
 	}
 	// Among few of them, bodies count again.
 	few := store.Search{Text: "common before:1970-01-06"}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/sheaf-feeds/sheaf/internal/search"
 	"github.com/sheaf-feeds/sheaf/internal/store"
@@ -202,7 +201,7 @@ func TestSearchFiltersOrdersAndCounts(t *testing.T) {
 			Years:     []search.Count[int]{{Value: 2024, Count: 2}, {Value: 2019, Count: 1}},
 			Keywords:  []count{{Value: "wells", Count: 3}, {Value: "health", Count: 1}},
 		}
-		if diff := cmp.Diff(want, found.Facets, cmpopts.IgnoreFields(want, "Subscriptions")); diff != "" {
+		if diff := cmp.Diff(want, found.Facets); diff != "" {
 			t.Errorf("facets (-want +got):\n%s", diff)
 		}
 		snippet := store.Snippet{Title: search.Marked{{Text: "Notes"}}, Text: search.Marked{{Text: "Clean "}, {Text: "waters", Hit: true}, {Text: " & more"}}}

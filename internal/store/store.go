@@ -145,7 +145,7 @@ type tx struct {
 	toUnindex []int64
 	toIndex   []indexed
 	// The subscriptions in which a search would now find something else.
-	revised []int64
+	revised, extended []int64
 	// The sources whose subscriptions' summaries may be out of date.
 	redescribed []int64
 	// The jobs that it has added.

@@ -13,7 +13,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
 )
 
-// What is kept of folders and subscriptions must be what their items and sources say, after any changes.
+// What is kept of folders and subscriptions, and for searches, must be what their items and sources say, after any changes.
 func TestSummariesFollowEveryChange(t *testing.T) {
 	each(t, func(w *world) {
 		d := dice{rand.New(rand.NewPCG(3, 4))}
@@ -135,6 +135,9 @@ func (w *world) checkSummaries(d dice, l *store.Library) {
 		if w.same(result(w)(l.Total(ctx, q.Filter)), len(want)); q.Ascending {
 			slices.Reverse(want)
 		}
+		hits, _, err := l.SearchIDs(ctx, store.Search{Text: "about", Ordered: true, Query: store.Query{Filter: q.Filter, Ascending: q.Ascending}})
+		w.check(err)
+		w.same(slices.EqualFunc(hits, want, func(id int64, c store.Cursor) bool { return id == c.ID }), true)
 		for more := true; more; {
 			page, next, err := l.Places(ctx, q)
 			w.check(err)

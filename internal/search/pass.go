@@ -1,0 +1,178 @@
+package search
+
+import (
+	"context"
+	"slices"
+)
+
+// Where all that passes the index is a hit, the scores of titles and keywords
+// are found first. They show which matches cannot reach the page, so that their
+// bodies need no counting, and when a capped search may stop.
+const (
+	// maxLeaders is the deepest end of a page for which that pays.
+	maxLeaders = 1000
+	// maxEarlyWords is the most words for which it does: more seldom find anything.
+	maxEarlyWords = 8
+)
+
+// leaders returns how many of the best matches to keep track of, or 0.
+func (s *search) leaders() int {
+	if s.Limit <= 0 || s.Limit > maxLeaders-s.Offset || len(s.wanted) > maxEarlyWords || len(s.Weights) > 0 || s.Order > NewestFirst {
+		return 0
+	}
+	return s.Offset + s.Limit
+}
+
+// A pass is one scan for the matches of a query's text.
+type pass struct {
+	*search
+	query Query
+	// heads are the scores of titles and keywords, if there is room for leaders.
+	heads []match
+	room  int
+
+	matches []match
+	// best are the first of the matches by the scores of their heads, in order.
+	best []match
+	// stopped says that rows below the last match are left unread.
+	stopped bool
+}
+
+// scanText returns the matches of q, scored by their bodies. With room for
+// leaders they are scored in full, but only those that may be among them.
+func (s *search) scanText(ctx context.Context, q Query, room int) (_ []match, err error) {
+	p := &pass{search: s, query: q, room: room}
+	if room > 0 {
+		if p.heads, err = s.scoreHeads(ctx, nil); err != nil {
+			return nil, err
+		}
+	}
+	// A scan that does not count is the faster. If the guess was wrong, there is a second.
+	counting := len(s.wanted) > 0 && s.expected <= 2*float64(s.rankedBodies())
+	if err = p.run(ctx, counting); err == nil && !counting && len(s.wanted) > 0 && len(p.matches) <= s.rankedBodies() {
+		err = p.run(ctx, true)
+	}
+	if err != nil || !p.stopped {
+		return p.matches, err
+	}
+	rest, err := p.unreadHeads(ctx)
+	return append(p.matches, rest...), err
+}
+
+func (p *pass) run(ctx context.Context, counting bool) error {
+	p.matches, p.best = make([]match, 0, min(int(p.expected*1.1), maxRankedBodies+blockLength)), nil
+	heads, limit := cursor(p.heads), p.rankedBodies()
+	scan := p.scanOf(p.query, func(row int32) bool {
+		m := match{row: row}
+		if head := heads.at(row); head != nil {
+			m = *head
+		}
+		if p.matches = append(p.matches, m); p.room > 0 {
+			p.offer(m)
+			p.stopped = p.Capped && len(p.matches) > MaxCounted && p.isSettled(row)
+		}
+		return !p.stopped
+	})
+	var bodies []match
+	if counting {
+		wanting, counted, mostOfBody := p.byEntry(&p.matches), p.byEntry(&p.matches), p.mostOfBody()
+		scan.Counters = 2 * len(p.wanted)
+		scan.Wants = func(entry int64) bool {
+			found := wanting(entry)
+			return len(found) > 0 && len(p.matches) <= limit && (!p.isFull() || found[0].score+mostOfBody >= p.best[p.room-1].score)
+		}
+		scan.Counted = func(entry int64, counts []float32) {
+			for _, m := range counted(entry) {
+				bodies = append(bodies, match{m.row, p.bodyScore(&p.scope.rows[m.row], counts)})
+			}
+		}
+	}
+	err := p.index.Scan(ctx, scan)
+	if len(p.matches) <= limit {
+		addScores(p.matches, bodies)
+	}
+	return err
+}
+
+func (p *pass) isFull() bool { return p.room > 0 && len(p.best) == p.room }
+
+func (p *pass) offer(m match) {
+	if p.isFull() {
+		if p.compare(m, p.best[p.room-1]) > 0 {
+			return
+		}
+		p.best = p.best[:p.room-1]
+	}
+	i, _ := slices.BinarySearchFunc(p.best, m, p.compare)
+	p.best = slices.Insert(p.best, i, m)
+}
+
+// isSettled reports whether no match in a body alone, below a row, can be among
+// the best. An entry is never dated after its arrival, so that comes soon.
+func (p *pass) isSettled(row int32) bool {
+	last := p.best[p.room-1]
+	return last.score > 0 || p.scope.rows[last.row].date > p.scope.latest[row/blockLength]
+}
+
+// unreadHeads returns the matches that the pass did not reach, and that have a word in their heads.
+func (p *pass) unreadHeads(ctx context.Context) ([]match, error) {
+	last := p.matches[len(p.matches)-1].row
+	heads := slices.DeleteFunc(p.heads, func(m match) bool { return m.row >= last })
+	if len(heads) == 0 || len(p.wanted) == 1 && leaves(p.query) == len(p.wanted[0].exact)+len(p.wanted[0].siblings) {
+		return heads, nil // a head with the only word sought is a match
+	}
+	// The heads let the index skip.
+	var inHead Or
+	for _, w := range p.ranked() {
+		exact, siblings := w.in(InTitle, InSubtitle, InKeywords)
+		inHead = slices.Concat(inHead, exact, siblings)
+	}
+	found, err := p.scanRows(ctx, And{inHead, p.query})
+	return within(heads, found, true), err
+}
+
+func leaves(q Query) (n int) {
+	rewrite(q, true, func(leaf Query, _ bool) Query { n++; return leaf })
+	return n
+}
+
+// scanOf returns a scan that visits the admitted rows that match q.
+func (s *search) scanOf(q Query, visit func(row int32) (more bool)) *Scan {
+	rows, next := s.scope.rows, s.scope.Len()-1
+	return &Scan{Query: q, Visit: func(entry int64) bool {
+		for next = s.scope.seek(next, entry); next >= 0 && rows[next].entry == entry; next-- {
+			if s.admits(&rows[next]) && !visit(int32(next)) {
+				return false
+			}
+		}
+		return next >= 0
+	}}
+}
+
+// scanRows returns the admitted rows that match q, which may be empty.
+func (s *search) scanRows(ctx context.Context, q Query) (matches []match, err error) {
+	if q, ok := indexable(q); ok {
+		err = s.index.Scan(ctx, s.scanOf(q, func(row int32) bool {
+			matches = append(matches, match{row: row})
+			return true
+		}))
+	}
+	return matches, err
+}
+
+// byEntry returns a function that, for falling entries, returns the matches of
+// each: two if an account has it twice. The list may grow between calls.
+func (s *search) byEntry(matches *[]match) func(entry int64) []match {
+	i := 0
+	return func(entry int64) []match {
+		all := *matches
+		for i < len(all) && s.scope.rows[all[i].row].entry > entry {
+			i++
+		}
+		end := i
+		for end < len(all) && s.scope.rows[all[end].row].entry == entry {
+			end++
+		}
+		return all[i:end]
+	}
+}
