@@ -20,19 +20,27 @@ var errDoubtful = errors.New("only the source itself can settle what the deliver
 func (h *Harvester) Accept(ctx context.Context, source int64, body []byte, charset string) error {
 	ctx = context.WithoutCancel(ctx) // a hub that hangs up must not leave the source leased
 	lease, err := h.store.LeasePushed(ctx, source, h.config.Term, deliveryPatience)
-	if err == nil {
-		p := h.newPoll(ctx, lease)
-		p.save = p.savePushed
-		p.work()
-		err = p.guard(func() error { return p.readPushed(body, charset) })
-		p.rest()
-		p.update.Abandon, p.update.Crawled = true, p.crawled
-		err = errors.Join(err, p.savePushed(p.update, p.size))
+	if errors.Is(err, store.ErrBusy) {
+		return h.store.Notify(ctx, source)
+	} else if err != nil {
+		return err
 	}
-	if err == nil {
+	p := h.newPoll(ctx, lease)
+	p.save = p.savePushed
+	p.work()
+	unused := p.guard(func() error { return p.readPushed(body, charset) })
+	p.rest()
+	p.update.Abandon, p.update.Crawled = true, p.crawled
+	if err := p.savePushed(p.update, p.size); err != nil {
+		// The lease must end all the same, or the request below would lapse with it.
+		if unused, err = err, h.store.SavePushed(ctx, &store.Update{Lease: lease, Abandon: true}); err != nil {
+			return err
+		}
+	}
+	if unused == nil {
 		return nil
 	}
-	h.log.Debug("delivery not stored", "source", source, "cause", err)
+	h.log.Debug("delivery not stored whole", "source", source, "cause", unused)
 	return h.store.Notify(ctx, source)
 }
 

@@ -29,6 +29,8 @@ type Member struct {
 	Weight        float64
 	HasIcon       bool
 	Entries       int
+	// ChangedAt is when its newest entry arrived.
+	ChangedAt time.Time
 
 	icon     int64
 	source   *store.Source
@@ -39,7 +41,7 @@ type Member struct {
 func newMember(s *store.Subscription, standing store.Standing, settings store.MemberSettings) *Member {
 	m := &Member{
 		ID: s.ID, Language: search.Language(s.Source.Language), Category: settings.Category,
-		Weight: cmp.Or(settings.Weight, 1), HasIcon: s.IconID != 0, Entries: s.Total,
+		Weight: cmp.Or(settings.Weight, 1), HasIcon: s.IconID != 0, Entries: s.Total, ChangedAt: standing.ArrivedAt,
 		icon: s.IconID, source: &s.Source, standing: standing,
 	}
 	origin := originOf(s.Source.URL)

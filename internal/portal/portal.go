@@ -22,17 +22,20 @@ type Directory struct {
 	store  *store.Store
 	client *fetch.Client
 	tables tables
+	gate   gate
 }
 
-// NewDirectory returns a Directory. Its client is for asking members' sites which addresses they advertise.
+// NewDirectory returns a Directory. Its client is for asking members' sites which
+// addresses they advertise, and for checking those that ask to join.
 func NewDirectory(s *store.Store, client *fetch.Client) *Directory {
-	return &Directory{store: s, client: client}
+	return &Directory{store: s, client: client, gate: newGate(s.Now)}
 }
 
 // A Portal is a published folder as of one request.
 type Portal struct {
 	Name, Title, Description, Accent string
 	FullText, Boxes                  bool
+	Registration                     store.Registration
 	CreatedAt                        time.Time
 	// Members are by title.
 	Members []*Member
@@ -51,7 +54,7 @@ func (d *Directory) Open(ctx context.Context, name string) (*Portal, error) {
 	}
 	p := &Portal{
 		Name: stored.Name, Title: cmp.Or(stored.Title, stored.Name), Description: stored.Description, Accent: stored.Accent,
-		FullText: stored.FullText, Boxes: stored.Boxes, CreatedAt: stored.CreatedAt,
+		FullText: stored.FullText, Boxes: stored.Boxes, Registration: stored.Registration, CreatedAt: stored.CreatedAt,
 		dir: d, folder: stored.Folder, library: d.store.Library(stored.AccountID),
 	}
 	subscriptions, err := p.library.Subscriptions(ctx, store.Scope{FolderID: stored.Folder})

@@ -3,6 +3,7 @@ package push
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
@@ -22,25 +23,27 @@ type ping struct {
 	host string
 }
 
-// Ping has the sources fetched whose address, or whose site's, is among the
-// given ones. Empty ones are passed over. It returns before it looks for them,
-// so that not even its speed tells whether there are any.
-func (l *Listener) Ping(addresses ...string) error {
-	var p ping
-	for _, address := range addresses {
-		if address == "" {
-			continue
+// Addresses returns those of a ping's values that are web addresses. If there
+// is none, the last may be one as people type it.
+func Addresses(values []string) (addresses []string, err error) {
+	for i, value := range values {
+		if value = strings.TrimSpace(value); i == len(values)-1 && addresses == nil {
+			value = fetch.Complete(value)
 		}
-		address = fetch.Complete(address)
-		if _, err := fetch.ParseURL(address); err == nil && len(address) <= MaxAddress && !slices.Contains(p.addresses, address) {
-			p.addresses = append(p.addresses, address)
+		if _, err := fetch.ParseURL(value); err == nil && len(value) <= MaxAddress {
+			addresses = append(addresses, value)
 		}
 	}
-	if len(p.addresses) == 0 {
-		return fault.Invalid.Errorf("a ping needs the web address of a site or a feed, of at most %d bytes", MaxAddress)
+	if addresses == nil {
+		return nil, fault.Invalid.Errorf("a ping needs the web address of a site or a feed, of at most %d bytes", MaxAddress)
 	}
-	return l.queue(p)
+	return addresses, nil
 }
+
+// Ping has the sources fetched whose address, or whose site's, is one of these.
+// It returns before it looks for them, so that not even its speed tells whether
+// there are any.
+func (l *Listener) Ping(addresses []string) error { return l.queue(ping{addresses: addresses}) }
 
 func (l *Listener) queue(p ping) error {
 	select {

@@ -29,6 +29,8 @@ const (
 	requestsAtOnce     = 32
 	requestsEachSecond = 50
 	dueAtOnce          = 100
+	// requestPatience includes the wait for a turn at the host, so that one dead hub cannot hold up the others for long.
+	requestPatience = 20 * time.Second
 )
 
 const (
@@ -134,7 +136,12 @@ func grant(p *store.Push, term, renewal time.Duration, now time.Time) {
 // request sends what a push asks for, and notes how that went. A hub's verdict
 // comes to the callback, perhaps before its answer does.
 func (l *Listener) request(ctx context.Context, sent store.Push) {
-	failure := l.send(ctx, sent)
+	sending, stop := context.WithTimeout(ctx, requestPatience)
+	defer stop()
+	failure := l.send(sending, sent)
+	if failure != nil && sending.Err() != nil {
+		failure = fetch.ErrTimeout
+	}
 	if sent.Asked != subscribe || failure == nil && sent.Relay.Protocol == store.WebSub {
 		return
 	}

@@ -28,6 +28,8 @@ type Checkup struct {
 	Latest time.Time
 	// Weeks has the number of entries in each of the last weeks, the oldest first.
 	Weeks [26]int
+	// Push is nil unless its source names a hub or a cloud.
+	Push *Push
 }
 
 // Quiet reports whether the subscription's [Condition] is [Quiet].
@@ -94,6 +96,13 @@ func (l *Library) checkups(ctx context.Context, ids []int64) ([]Checkup, error) 
 		if s := subscriptions[id]; s != nil {
 			index[id], checkups = len(checkups), append(checkups, Checkup{Subscription: *s})
 		}
+	}
+	pushes, err := l.store.PushesOf(ctx, pluck(checkups, func(c Checkup) int64 { return c.Source.ID }))
+	if err != nil {
+		return nil, err
+	}
+	for i := range checkups {
+		checkups[i].Push = pushes[checkups[i].Source.ID]
 	}
 	// Counting a range of the index for each week costs a tenth of sorting its items into weeks.
 	const week = int64(7 * 24 * time.Hour / time.Millisecond)

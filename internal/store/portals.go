@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,8 +26,9 @@ type PortalSettings struct {
 	// Accent is a colour, as #rrggbb.
 	Accent string `json:"accent,omitempty"`
 	// FullText shows whole entries, and Boxes opens on a box for each member.
-	FullText bool `json:"full_text,omitzero"`
-	Boxes    bool `json:"boxes,omitzero"`
+	FullText     bool         `json:"full_text,omitzero"`
+	Boxes        bool         `json:"boxes,omitzero"`
+	Registration Registration `json:"registration,omitempty"`
 	// Members is by subscription.
 	Members map[int64]MemberSettings `json:"members,omitempty"`
 }
@@ -60,6 +62,9 @@ func CheckPortalName(name string) error {
 func (p *Portal) check() error {
 	if digits, ok := strings.CutPrefix(p.Accent, "#"); p.Accent != "" && (!ok || len(digits) != 6 || strings.Trim(digits, "0123456789abcdefABCDEF") != "") {
 		return fault.Invalid.Errorf("a colour is written like #1d6f8c")
+	}
+	if !slices.Contains([]Registration{Closed, ByForm, ByPing}, p.Registration) {
+		return fault.Invalid.Errorf("registration is %q, %q or %q", Closed, ByForm, ByPing)
 	}
 	longest := max(len(p.Title), len(p.Description))
 	for _, m := range p.Members {
@@ -130,6 +135,8 @@ func (l *Library) EditPortal(ctx context.Context, folder int64, edit func(*Porta
 type Standing struct {
 	// Revision rises when its visible items change.
 	Revision int64
+	// ArrivedAt is when its newest item came.
+	ArrivedAt time.Time
 	// Private is set if any of its items was fetched with credentials.
 	Private bool
 	// Advertised is set if its site linked to its address when that was last
@@ -146,12 +153,12 @@ func (l *Library) Standings(ctx context.Context, subscriptions []Subscription) (
 	var mixed bool
 	var repointed []int64
 	c := l.read(ctx)
-	err := c.each(row{&id, &s.Revision, &mixed, &s.Advertised, &s.CheckedAt}, func() error {
+	err := c.each(row{&id, &s.Revision, &s.ArrivedAt, &mixed, &s.Advertised, &s.CheckedAt}, func() error {
 		if standings[id] = s; mixed {
 			repointed = append(repointed, id)
 		}
 		return nil
-	}, `SELECT s.id, n.revision, s.mixed, coalesce(a.found, false), coalesce(a.checked_at, 0)
+	}, `SELECT s.id, n.revision, s.arrived_at, s.mixed, coalesce(a.found, false), coalesce(a.checked_at, 0)
 		FROM subscriptions s JOIN counts n ON n.subscription_id = s.id JOIN sources o ON o.id = s.source_id
 		LEFT JOIN advertisements a ON a.source_id = o.id AND a.url = o.url
 		WHERE s.id = ANY($1) AND s.account_id + 0 = $2`, pluck(subscriptions, func(s Subscription) int64 { return s.ID }), l.account)

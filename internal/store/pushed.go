@@ -31,7 +31,7 @@ func (s *Store) LeasePushed(ctx context.Context, source int64, term, patience ti
 // leasePushed returns nil if the source is leased.
 func (s *Store) leasePushed(ctx context.Context, source int64, term time.Duration) (lease *Lease, err error) {
 	const noHost = "(pushed)"
-	err = s.write(ctx, func(tx *tx) error {
+	err = s.writeSources(ctx, []int64{source}, func(tx *tx, _ []int64) error {
 		lease = nil
 		// A node that is leasing must find this lease, or have committed its own.
 		if err := tx.dialect.takeTurn(tx.conn, turnLease); err != nil {

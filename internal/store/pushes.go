@@ -90,11 +90,14 @@ func (s *Store) DuePushes(ctx context.Context, limit int) ([]int64, error) {
 	return column[int64](s.read(ctx), "SELECT source_id FROM pushes WHERE due_at <= $1 ORDER BY due_at LIMIT $2", s.Now(), limit)
 }
 
+// pollAfterPush is how soon a source is polled once its relay's promise is cut short.
+const pollAfterPush = 30 * time.Minute
+
 // EditPush lets edit change a source's push while no other node can, and returns
 // the result. Edit may be called more than once; if it fails, nothing changes.
 func (s *Store) EditPush(ctx context.Context, source int64, edit func(*Push) error) (p Push, err error) {
 	var refusal error // kept from the transaction, whose failure would undo its whole group
-	err = s.writeSources(ctx, []int64{source}, func(tx *tx, sources []int64) error {
+	err = s.writeSources(ctx, []int64{source}, func(tx *tx, _ []int64) error {
 		if err := tx.get(selectPushes+"WHERE p.source_id = $1", source).find("callback", p.fields()...); err != nil {
 			return err
 		}
@@ -108,7 +111,9 @@ func (s *Store) EditPush(ctx context.Context, source int64, edit func(*Push) err
 		if err != nil || !wasLive || p.Live(tx.now) || !p.Wanted {
 			return err
 		}
-		return tx.ask(sources) // its slow schedule counted on the relay
+		// Its slow schedule counted on the relay.
+		return tx.exec(`UPDATE sources SET due_at = GREATEST($2, not_before), reason = 'it is no longer pushed'
+			WHERE id = $1 AND due_at > $2 AND due_at < $3`, source, tx.now.Add(pollAfterPush), Never())
 	})
 	if err != nil {
 		return p, err

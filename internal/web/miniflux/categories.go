@@ -12,8 +12,9 @@ type category struct {
 	Title        string `json:"title"`
 	UserID       int64  `json:"user_id"`
 	HideGlobally bool   `json:"hide_globally"`
-	// Portal is the name under which it is published. Only the routes of categories set it.
-	Portal string `json:"portal,omitempty"`
+	// Portal is the name under which it is published. Only the routes of categories set it and Registration.
+	Portal       string             `json:"portal,omitempty"`
+	Registration store.Registration `json:"registration,omitempty"`
 	// These are set when counts are asked for.
 	FeedCount   *int `json:"feed_count,omitempty"`
 	TotalUnread *int `json:"total_unread,omitempty"`
@@ -34,7 +35,8 @@ func listCategories(c *call) error {
 	}
 	return c.reply(http.StatusOK, each(folders, func(f *store.FolderSum) category {
 		listed := c.view.category(&f.Folder)
-		if listed.Portal = portals[f.ID].Name; c.isSet("counts") {
+		listed.Portal, listed.Registration = portals[f.ID].Name, portals[f.ID].Registration
+		if c.isSet("counts") {
 			listed.FeedCount, listed.TotalUnread = &f.Subscriptions, &f.Unread
 		}
 		return listed
@@ -42,9 +44,10 @@ func listCategories(c *call) error {
 }
 
 type categoryChange struct {
-	Title        *string `json:"title"`
-	HideGlobally *bool   `json:"hide_globally"`
-	Portal       *string `json:"portal"`
+	Title        *string             `json:"title"`
+	HideGlobally *bool               `json:"hide_globally"`
+	Portal       *string             `json:"portal"`
+	Registration *store.Registration `json:"registration"`
 }
 
 func (change categoryChange) appliedTo(f store.Folder) store.Folder {
@@ -62,7 +65,7 @@ func createCategory(c *call) error {
 	if err != nil {
 		return ifTaken(err, "category")
 	}
-	return replyCategory(c, folder, body.Portal)
+	return replyCategory(c, folder, body)
 }
 
 func updateCategory(c *call) error {
@@ -78,13 +81,17 @@ func updateCategory(c *call) error {
 	if folder, err = c.user.UpdateFolder(c.ctx, body.appliedTo(folder)); err != nil {
 		return ifTaken(err, "category")
 	}
-	return replyCategory(c, folder, body.Portal)
+	return replyCategory(c, folder, body)
 }
 
-// replyCategory answers with a folder, once it is published under a name if one is given.
-func replyCategory(c *call, folder store.Folder, portal *string) error {
-	if portal != nil {
-		if err := c.user.EditPortal(c.ctx, folder.ID, func(p *store.Portal) { p.Name = *portal }); err != nil {
+// replyCategory answers with a folder, once any change to its portal is made.
+func replyCategory(c *call, folder store.Folder, change categoryChange) error {
+	if change.Portal != nil || change.Registration != nil {
+		err := c.user.EditPortal(c.ctx, folder.ID, func(p *store.Portal) {
+			store.Assign(&p.Name, change.Portal)
+			store.Assign(&p.Registration, change.Registration)
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -93,7 +100,7 @@ func replyCategory(c *call, folder store.Folder, portal *string) error {
 		return err
 	}
 	reply := c.view.category(&folder)
-	reply.Portal = portals[folder.ID].Name
+	reply.Portal, reply.Registration = portals[folder.ID].Name, portals[folder.ID].Registration
 	return c.reply(http.StatusCreated, reply)
 }
 

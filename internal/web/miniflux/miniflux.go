@@ -45,6 +45,10 @@ func routes() map[string]handler {
 		"GET /v1/categories/{category}/entries":          listEntries,
 		"GET /v1/categories/{category}/entries/{entry}":  getEntry,
 
+		"GET /v1/categories/{category}/applicants":                      listApplicants,
+		"POST /v1/categories/{category}/applicants/{applicant}/approve": approveApplicant,
+		"DELETE /v1/categories/{category}/applicants/{applicant}":       declineApplicant,
+
 		"GET /v1/feeds":                         listFeeds,
 		"POST /v1/feeds":                        createFeed,
 		"GET /v1/feeds/counters":                getCounters,

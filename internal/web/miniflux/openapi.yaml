@@ -87,6 +87,23 @@ paths:
     get:
       summary: A folder's feeds
       responses: {"200": {$ref: "#/components/responses/Feeds"}, default: *failure}
+  /v1/categories/{category}/applicants:
+    parameters: [*category]
+    get:
+      summary: The sites that wait to join a folder's portal
+      responses:
+        "200": {description: The longest waiting first, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Applicant"}}}}}
+        default: *failure
+  /v1/categories/{category}/applicants/{applicant}:
+    parameters: [*category, &applicant {name: applicant, in: path, required: true, schema: *id}]
+    delete: {summary: Decline a site, responses: *done}
+  /v1/categories/{category}/applicants/{applicant}/approve:
+    parameters: [*category, *applicant]
+    post:
+      summary: Subscribe to a site in the portal's folder
+      responses:
+        "201": {description: Subscribed, content: {application/json: {schema: {type: object, properties: {feed_id: *id}}}}}
+        default: *failure
 
   /v1/entries:
     get:
@@ -318,6 +335,7 @@ components:
         user_id: *id
         hide_globally: *flag
         portal: &portal {type: string, description: "Publishes it at /p/NAME/; an empty name withdraws it"}
+        registration: &registration {type: string, enum: ["", form, ping], description: "How sites may ask to join its portal: not at all, by its form, or by a ping too"}
         feed_count: *number
         total_unread: *number
     CategoryChange:
@@ -326,6 +344,17 @@ components:
         title: *path
         hide_globally: *flag
         portal: *portal
+        registration: *registration
+    Applicant:
+      type: object
+      properties:
+        id: *id
+        feed_url: *text
+        site_url: *text
+        title: *text
+        errors: {type: integer, description: What the validator found when it last asked}
+        warnings: *number
+        created_at: *time
     Feed:
       type: object
       properties:

@@ -50,7 +50,7 @@ func TestDescriptionHasTheFields(t *testing.T) {
 		"APIKeyCreation": apiKeyCreation{}, "Category": category{}, "CategoryChange": categoryChange{}, "Feed": feed{}, "FeedChange": feedChange{},
 		"Icon": icon{}, "Discovery": discovery{}, "Offer": offer{}, "ImportReport": importReport{}, "Entry": entry{}, "EntryPage": entryPage{},
 		"EntryIDPage": entryIDPage{}, "EntryChange": entryChange{}, "EntryImport": entryImport{}, "Marking": marking{}, "Article": article{},
-		"Enclosure": enclosure{}, "Playback": playback{}, "Build": build{},
+		"Enclosure": enclosure{}, "Playback": playback{}, "Build": build{}, "Applicant": applicant{},
 	} {
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {
 			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" {

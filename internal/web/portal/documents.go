@@ -112,28 +112,6 @@ func (s *server) sharedFeed(format feed.Format) func(http.ResponseWriter, *http.
 	}
 }
 
-// sources lists the members. One whose address is not public gets that of its
-// feed on the portal, so that the list still works in a reader.
-func sources(v *visit) error {
-	if err := v.FindAddresses(v.ctx); err != nil {
-		return err
-	}
-	return cached(func(v *visit) error {
-		list := &feed.Feed{Head: *v.Head(v.URL(""), v.URL("sources.opml"))}
-		for _, m := range v.Members {
-			e := &feed.Entry{
-				Title: m.Title, Summary: markup.Escape(m.Description), Link: m.Site, Language: m.Language,
-				Feed: cmp.Or(m.Address, v.URL("feed.atom")+v.Of(m)),
-			}
-			if m.Category != "" {
-				e.Categories = []feed.Category{{Term: m.Category}}
-			}
-			list.Entries = append(list.Entries, e)
-		}
-		return v.send(feed.OPML, list.Events())
-	})(v)
-}
-
 func scrutariData(v *visit) error {
 	table, err := v.Table(v.ctx)
 	if err != nil {

@@ -52,6 +52,8 @@ type visit struct {
 	// Here is the name of the page being made.
 	Here  string
 	words *wording // once it is needed
+	// status, if set, is the page's in place of 200.
+	status int
 }
 
 // New returns the handler of [Prefix] and [SharedPrefix].
@@ -76,7 +78,10 @@ func New(s *site.Site) http.Handler {
 	route("opensearch.xml", light, cached(openSearch))
 	route("search.json", light, cached(searchJSON))
 	route("search.csv", heavy, cached(searchCSV))
-	route("sources.opml", light, sources)
+	route("sources.opml", light, withAddresses(sources))
+	route("changes.xml", light, withAddresses(changes))
+	route("join", light, joinPage)
+	mux.Handle("POST "+Prefix+"{name}/join", srv.limited(light, srv.opened(joinPage)))
 	route("scrutari-data.xml", heavy, cached(scrutariData))
 	route("scrutari-info.xml", light, cached(scrutariInfo))
 	route("json", light, scrutariJSON)

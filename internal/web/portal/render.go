@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"net/http"
 	"path"
 	"slices"
 	"strconv"
@@ -135,6 +136,7 @@ func render[T any](v *visit, name string, page T) error {
 
 func (v *visit) sendBytes(mediaType string, body []byte) error {
 	v.w.Header().Set("Content-Type", mediaType)
+	v.w.WriteHeader(cmp.Or(v.status, http.StatusOK))
 	_, _ = v.w.Write(body) // a failure concerns only the client
 	return nil
 }

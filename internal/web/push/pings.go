@@ -8,8 +8,11 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/notify"
+	"github.com/sheaf-feeds/sheaf/internal/portal"
+	"github.com/sheaf-feeds/sheaf/internal/push"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 	"github.com/sheaf-feeds/sheaf/internal/xmlrpc"
 )
@@ -23,12 +26,32 @@ const (
 	noSuchMethod  = -32601
 )
 
+// maxFindings is how many of the validator's findings the answer to a ping lists.
+const maxFindings = 10
+
 // maxSubmission is the most bytes in an IndexNow submission.
 const maxSubmission = 4 << 20
 
-// ping passes on a ping's addresses, and returns the words for its sender.
-func (s *server) ping(_ *http.Request, addresses ...string) (string, error) {
-	return thanks, s.site.Listener.Ping(addresses...)
+// ping passes on a ping's addresses, the most exact first, and returns the words
+// for its sender. At a portal's address it may also be a request to join.
+func (s *server) ping(r *http.Request, addresses ...string) (string, error) {
+	addresses, err := push.Addresses(addresses)
+	if err != nil {
+		return "", err
+	}
+	if err := s.site.Listener.Ping(addresses); err != nil || r.PathValue("portal") == "" {
+		return thanks, err
+	}
+	a, err := s.site.App.Portals.Pinged(r.Context(), r.PathValue("portal"), s.site.Client(r).Address, addresses)
+	if a == nil || err != nil || a.Status != portal.Waiting {
+		return thanks, err
+	}
+	message := fmt.Sprintf("%s %s waits for the approval of the portal's owner. Errors: %d. Warnings: %d.",
+		thanks, a.URL, a.Report.Count(feed.Error), a.Report.Count(feed.Warning))
+	for _, f := range a.Report.Findings[:min(len(a.Report.Findings), maxFindings)] {
+		message += fmt.Sprintf("\nline %d: %s: %s", f.Line, f.Severity, f.Message)
+	}
+	return message, nil
 }
 
 // rpc answers weblogUpdates and rssCloud pings. XML-RPC has no status but 200.

@@ -11,6 +11,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/push"
 	"github.com/sheaf-feeds/sheaf/internal/ration"
+	"github.com/sheaf-feeds/sheaf/internal/web/portal"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
@@ -53,9 +54,12 @@ func Mount(mux *http.ServeMux, s *site.Site) {
 			}
 		})
 	}
-	route("POST /RPC2", pingCost, srv.rpc)
+	for _, under := range []string{"", portal.Prefix + "{portal}"} {
+		route("POST "+under+"/RPC2", pingCost, srv.rpc)
+		route("GET "+under+"/ping", pingCost, srv.rest)
+		route("POST "+under+"/ping", pingCost, srv.rest)
+	}
 	for _, method := range []string{"GET ", "POST "} {
-		route(method+"/ping", pingCost, srv.rest)
 		route(method+"/indexnow", submissionCost, srv.indexNow)
 		route(method+push.CallbackPath+"{token}", 0, srv.callback)
 	}

@@ -1,6 +1,7 @@
 package push_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"log/slog"
@@ -32,7 +33,7 @@ const day = 24 * time.Hour
 // A rig is a server under a sub-path, with one account and a clock of its own,
 // and a publisher on loopback. Nothing happens in it but in [rig.after].
 type rig struct {
-	*testing.T
+	testing.TB
 	*node
 	clock  *storetest.Clock
 	config store.Config
@@ -62,8 +63,8 @@ func once(t *testing.T, test func(r *rig)) {
 	test(newRig(t, storetest.SQLite(t)))
 }
 
-func newRig(t *testing.T, config store.Config) *rig {
-	r := &rig{T: t, clock: storetest.NewClock(), config: config, blog: newServer(t)}
+func newRig(t testing.TB, config store.Config) *rig {
+	r := &rig{TB: t, clock: storetest.NewClock(), config: config, blog: newServer(t)}
 	r.config.Now = r.clock.Now
 	r.node = r.newNode("", "127.0.0.0/8")
 	account, err := r.store.CreateAccount(t.Context(), store.Account{Name: "desk"})
@@ -92,6 +93,15 @@ func (r *rig) newNode(public string, allowed ...string) *node {
 	server.Start()
 	r.Cleanup(func() { server.Close(); client.Close() })
 	return n
+}
+
+// run has the node work in real time, until it is stopped.
+func (n *node) run(tb testing.TB) (stop func()) {
+	ctx, cancel := context.WithCancel(tb.Context())
+	var running sync.WaitGroup
+	running.Go(func() { n.listener.Run(ctx) })
+	running.Go(func() { n.harvester.Run(ctx) })
+	return func() { cancel(); running.Wait() }
 }
 
 // after moves the clock on, and does all that is then due.

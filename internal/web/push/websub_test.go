@@ -1,7 +1,6 @@
 package push_test
 
 import (
-	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha1" //nolint:gosec // hubs sign with it
@@ -300,8 +299,7 @@ func TestPollingIsSlowWhilePushWorks(t *testing.T) {
 
 		r.same(send(r, h.last("callback")+"?hub.mode=denied&hub.topic=other", "").Status, http.StatusNotFound)
 		r.same(send(r, h.last("callback")+"?hub.mode=denied&hub.reason=over+quota&hub.topic="+url.QueryEscape(h.last("topic")), "").Status, http.StatusOK)
-		r.after(0)
-		isSlow(false, "")
+		isSlow(false, "no longer pushed")
 		r.same(r.push(id).Failure, "it denied the subscription: over quota")
 		r.same(h.deliver(h.feed(entry("late"))), http.StatusGone)
 	})
@@ -427,18 +425,14 @@ func TestNodesShareTheWork(t *testing.T) {
 	nodes := []*node{r.node, r.newNode(r.URL, "127.0.0.0/8"), r.newNode(r.URL, "127.0.0.0/8")}
 	h, id := r.pushed()
 	r.clock.Advance(8 * day)
-	ctx, stop := context.WithCancel(t.Context())
-	var running, delivering sync.WaitGroup
-	defer running.Wait()
-	defer stop()
 	for _, n := range nodes {
-		running.Go(func() { n.listener.Run(ctx) })
-		running.Go(func() { n.harvester.Run(ctx) })
+		defer n.run(t)()
 	}
 	webtest.Eventually(t, "the renewal", func() bool { return h.last("mode") == "subscribe" && h.asked() > 1 })
 	h.confirm("subscribe", 10*day)
 
 	var want, entries []string
+	var delivering sync.WaitGroup
 	for i := range 9 {
 		want, entries = append(want, fmt.Sprint(i)), append(entries, entry(fmt.Sprint(i)))
 	}

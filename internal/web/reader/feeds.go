@@ -11,6 +11,8 @@ type feedSettings struct {
 	Checkup  checkup
 	Form     planForm
 	Progress store.Progress
+	// Listening says that the server has an address to give to hubs.
+	Listening bool
 	// Report is the validator's, once it has been asked.
 	Report *feed.Report
 }
@@ -22,7 +24,7 @@ func showFeed(v *visit, report *feed.Report) error {
 	if err != nil {
 		return err
 	}
-	page := feedSettings{Checkup: checkup{&c, v.clock}, Report: report, Form: planForm{Plan: c.Plan()}}
+	page := feedSettings{Checkup: checkup{&c, v.clock}, Report: report, Listening: v.site.Public != nil, Form: planForm{Plan: c.Plan()}}
 	form := &page.Form
 	form.HasSecrets = form.Password != "" || form.Cookie != ""
 	form.Folder.Title, form.Password, form.Cookie = c.Folder.Title, "", ""

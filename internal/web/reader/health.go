@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -27,6 +28,18 @@ type checkup struct {
 
 // Polled reports whether another fetch is planned.
 func (c checkup) Polled() bool { return !c.Disabled && c.Source.DueAt.Before(store.Never()) }
+
+// Pushed reports whether a hub or a cloud has promised to say when the source changes.
+func (c checkup) Pushed() bool { return c.Push != nil && c.Push.Live(c.Clock.Now) }
+
+// Relay names the hub or the cloud that is in use, or else the first that the feed names.
+func (c checkup) Relay() string {
+	relay := cmp.Or(c.Push.Relay, c.Push.Relays[0])
+	if relay.Protocol == store.WebSub {
+		return "the WebSub hub " + relay.Host()
+	}
+	return "the rssCloud " + relay.Host()
+}
 
 // Due is the time of the next fetch, which is not in the past.
 func (c checkup) Due() string {

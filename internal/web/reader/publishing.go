@@ -10,21 +10,23 @@ import (
 )
 
 type publishing struct {
-	Folders  []store.Folder
-	Portals  map[int64]store.Portal
-	Shares   []store.Share
-	Searches []store.SavedSearch
+	Folders    []store.Folder
+	Portals    map[int64]store.Portal
+	Applicants map[int64][]store.Applicant
+	Shares     []store.Share
+	Searches   []store.SavedSearch
 	// Base is the server's address, with no final slash.
 	Base string
 }
 
 func publishingPage(v *visit) error {
 	page := publishing{Base: v.site.URL(v.r, "")}
-	var errs [4]error
+	var errs [5]error
 	page.Folders, errs[0] = v.user.Folders(v.ctx)
 	page.Portals, errs[1] = v.user.Portals(v.ctx)
 	page.Shares, errs[2] = v.user.Shares(v.ctx)
 	page.Searches, errs[3] = v.user.SavedSearches(v.ctx)
+	page.Applicants, errs[4] = v.user.Applicants(v.ctx)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return err
 	}
@@ -57,6 +59,7 @@ type portalForm struct {
 	Published  bool
 	Base       string
 	Candidates []candidate
+	Applicants []store.Applicant
 }
 
 func (v *visit) portalForm() (f portalForm, folder store.Folder, err error) {
@@ -71,13 +74,17 @@ func (v *visit) portalForm() (f portalForm, folder store.Folder, err error) {
 	if err != nil {
 		return f, folder, err
 	}
+	applicants, err := v.user.Applicants(v.ctx)
+	if err != nil {
+		return f, folder, err
+	}
 	standings, err := v.user.Standings(v.ctx, subscriptions)
 	f = portalForm{Portal: portals[folder.ID], Published: portals[folder.ID].Name != "", Base: v.site.URL(v.r, "")}
 	for i := range subscriptions {
 		s := &subscriptions[i]
 		f.Candidates = append(f.Candidates, candidate{s, f.Members[s.ID], standings[s.ID]})
 	}
-	f.Folder = folder.ID
+	f.Folder, f.Applicants = folder.ID, applicants[folder.ID]
 	return f, folder, err
 }
 
@@ -86,7 +93,8 @@ func (f *portalForm) fill(v *visit) (err error) {
 	f.Published, f.Name = v.checked("published"), strings.TrimSpace(v.value("name"))
 	f.PortalSettings = store.PortalSettings{
 		Title: strings.TrimSpace(v.value("title")), Description: strings.TrimSpace(v.value("description")), Accent: v.value("accent"),
-		FullText: v.checked("full-text"), Boxes: v.checked("boxes"), Members: map[int64]store.MemberSettings{},
+		FullText: v.checked("full-text"), Boxes: v.checked("boxes"), Registration: store.Registration(v.value("registration")),
+		Members: map[int64]store.MemberSettings{},
 	}
 	for i := range f.Candidates {
 		c := &f.Candidates[i]
@@ -139,5 +147,5 @@ func editPortal(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.done("/portal/"+strconv.FormatInt(folder.ID, 10), notice{Text: said})
+	return v.done(portalPath(folder.ID), notice{Text: said})
 }

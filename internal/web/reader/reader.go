@@ -89,6 +89,8 @@ func routes() map[string]handler {
 		"POST /shares/delete":          deleteShare,
 		"GET /portal/{id}":             portalPage,
 		"POST /portal/{id}":            form(editPortal, portalPage),
+		"POST /portal/{id}/approve":    approveApplicant,
+		"POST /portal/{id}/decline":    declineApplicants,
 		"GET /transfer":                transferPage,
 		"GET /transfer/feeds.opml":     exportFeeds,
 		"GET /transfer/marks.jsonl.gz": exportMarks,

@@ -1,0 +1,20 @@
+package reader
+
+import "strconv"
+
+func portalPath(folder int64) string { return "/portal/" + strconv.FormatInt(folder, 10) }
+
+func approveApplicant(v *visit) error {
+	if _, err := v.user.Approve(v.ctx, v.id(), v.number("applicant")); err != nil {
+		return err
+	}
+	return v.done(portalPath(v.id()), notice{Text: "The site is now a member."})
+}
+
+// declineApplicants declines the one that the form names, or else all.
+func declineApplicants(v *visit) error {
+	if err := v.user.Decline(v.ctx, v.id(), v.number("applicant")); err != nil {
+		return err
+	}
+	return v.done(portalPath(v.id()), notice{Text: "Declined."})
+}
