@@ -60,7 +60,7 @@ func (p *poll) read(got *download) error {
 	if got.movedTo != "" && s.partial == nil {
 		// If the new address is another source's, these entries are that one's to store.
 		known, err := p.store.HasSource(p.ctx, store.Origin{URL: got.movedTo, Options: p.lease.Options})
-		if known || err != nil {
+		if known || err != nil || !p.lease.TakesEntriesTo(got.movedTo) {
 			got.validators = store.Validators{}
 			return err
 		}

@@ -5,12 +5,27 @@ import (
 	"errors"
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
 )
 
-// move gives a source a new address. If that is another source's, its
-// subscriptions go there and keep their items; entries are never merged.
+// TakesEntriesTo reports whether the source may itself move to a free address.
+// On another host it starts afresh, or anyone could plant entries in a feed by
+// serving them and then redirecting to it.
+func (s *Source) TakesEntriesTo(address string) bool {
+	from, errFrom := fetch.ParseURL(s.URL)
+	to, errTo := fetch.ParseURL(address)
+	return s.CheckedAt.IsZero() || errFrom == nil && errTo == nil && fetch.SameSite(from, to)
+}
+
+// move gives a source a new address. If that is another source's, or must be a
+// new one's, its subscriptions go there and keep their items; entries are never merged.
 func (tx *tx) move(from Source, address string) error {
 	to := Origin{address, from.Options}
+	if !from.TakesEntriesTo(address) {
+		if _, err := tx.ensureSources([]Origin{to}); err != nil {
+			return err
+		}
+	}
 	var target int64
 	err := tx.get("SELECT id FROM sources WHERE key = $1 FOR NO KEY UPDATE", to.key()).scan(&target)
 	if errors.Is(err, fault.NotFound) {
