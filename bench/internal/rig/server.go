@@ -49,14 +49,35 @@ func Build(dir, pkg string) string {
 
 // StartSheaf starts Sheaf with its defaults, on SQLite in dir or on PostgreSQL.
 func StartSheaf(program, dir string, postgres bool) *Server {
+	return newServer().startSheaf(program, dir, postgres)
+}
+
+// StartPublicSheaf is [StartSheaf] with a public address, so that it subscribes to hubs.
+func StartPublicSheaf(program, dir string, postgres bool, args ...string) *Server {
 	s := newServer()
+	return s.startSheaf(program, dir, postgres, append(args, "--public-url", s.URL())...)
+}
+
+// URL returns the server's address, without a final slash.
+func (s *Server) URL() string { return "http://" + s.address }
+
+// Cost returns the CPU-seconds that the server and its database spend from the start of fn until they are idle.
+func (s *Server) Cost(fn func()) float64 {
+	s.procs.settle()
+	before := sum(s.procs.cpu())
+	fn()
+	s.procs.settle()
+	return sum(s.procs.cpu()) - before
+}
+
+func (s *Server) startSheaf(program, dir string, postgres bool, args ...string) *Server {
 	s.Data = filepath.Join(dir, "sheaf-data")
 	store := "SHEAF_DATA=" + s.Data
 	if postgres {
 		store = "SHEAF_DATABASE=" + s.startPostgres()
 	}
-	s.start(exec.Command(program, "serve", "--offline", "--allow-net", "127.0.0.0/8", "--listen", s.address, "--log-level", "warn"),
-		store, "SHEAF_ADMIN_USER="+s.User, "SHEAF_ADMIN_PASSWORD="+s.Password)
+	args = append([]string{"serve", "--offline", "--allow-net", "127.0.0.0/8", "--listen", s.address, "--log-level", "warn"}, args...)
+	s.start(exec.Command(program, args...), store, "SHEAF_ADMIN_USER="+s.User, "SHEAF_ADMIN_PASSWORD="+s.Password)
 	return s
 }
 
