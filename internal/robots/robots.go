@@ -1,10 +1,14 @@
 // Package robots reads what a site asks of programs: robots.txt (RFC 9309) and
 // the noindex and nofollow directives.
+//
+// It is not temoto/robotstxt, which departs from the RFC on escapes, on ties
+// between rules and on agents' names, and refuses a file with a stray line.
 package robots
 
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,7 +32,7 @@ type Rules struct {
 }
 
 type pathRule struct {
-	pattern string
+	pattern spelling
 	allow   bool
 }
 
@@ -37,8 +41,14 @@ type pathRule struct {
 func Parse(text []byte, agent string) *Rules {
 	var own, general Rules
 	var sitemaps []string
-	var forOwn, forAll, named, inRules bool
+	// Only Allow and Disallow end a run of agents (RFC 9309, 2.2.4), but whoever
+	// writes a Crawl-delay means it for those named since the last one.
+	var ruled, delayed audience
+	var named bool
 	content := strings.TrimPrefix(string(text[:min(len(text), MaxBytes)]), "\ufeff")
+	if len(text) >= MaxBytes { // half a rule would say more than the whole
+		content = content[:strings.LastIndexAny(content, "\r\n")+1]
+	}
 	for line := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = strings.Cut(line, "#")
 		key, value, _ := strings.Cut(line, ":")
@@ -48,20 +58,27 @@ func Parse(text []byte, agent string) *Rules {
 				sitemaps = append(sitemaps, value)
 			}
 		case "user-agent":
-			if inRules {
-				forOwn, forAll, inRules = false, false, false
+			var rules *Rules
+			if token := value[:strings.IndexAny(value+" ", "/ \t")]; strings.EqualFold(token, agent) {
+				rules, named = &own, true
+			} else if token == "*" {
+				rules = &general
 			}
-			token, _, _ := strings.Cut(value, "/")
-			forOwn = forOwn || strings.EqualFold(token, agent)
-			forAll = forAll || token == "*"
-			named = named || forOwn
-		case "allow", "disallow", "crawl-delay":
-			inRules = true
-			if forOwn {
-				own.add(key, value)
+			ruled.add(rules)
+			delayed.add(rules)
+		case "allow", "disallow":
+			ruled.addressed, delayed.addressed = true, true
+			for _, r := range ruled.rules {
+				if value != "" {
+					r.paths = append(r.paths, pathRule{spell(value, true), key == "allow"})
+				}
 			}
-			if forAll {
-				general.add(key, value)
+		case "crawl-delay":
+			delayed.addressed = true
+			for _, r := range delayed.rules {
+				if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
+					r.Delay = max(r.Delay, time.Duration(min(seconds, maxDelay.Seconds())*float64(time.Second)))
+				}
 			}
 		}
 	}
@@ -72,13 +89,20 @@ func Parse(text []byte, agent string) *Rules {
 	return &own
 }
 
-func (r *Rules) add(key, value string) {
-	if key == "crawl-delay" {
-		if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
-			r.Delay = max(r.Delay, time.Duration(min(seconds, maxDelay.Seconds())*float64(time.Second)))
-		}
-	} else if value != "" {
-		r.paths = append(r.paths, pathRule{normalize(value), key == "allow"})
+// An audience is whose rules a run of User-agent lines stands for.
+type audience struct {
+	rules []*Rules
+	// addressed says that the next agent begins another run.
+	addressed bool
+}
+
+// add takes nil for an agent whose rules are not kept.
+func (a *audience) add(r *Rules) {
+	if a.addressed {
+		*a = audience{}
+	}
+	if r != nil && !slices.Contains(a.rules, r) {
+		a.rules = append(a.rules, r)
 	}
 }
 
@@ -88,11 +112,11 @@ func (r *Rules) Allows(u *url.URL) bool {
 	if len(r.paths) == 0 || u.Path == "/robots.txt" {
 		return true
 	}
-	path := normalize(u.RequestURI())
+	path := spell(u.RequestURI(), false)
 	allowed, longest := true, -1
 	for _, rule := range r.paths {
-		n := len(rule.pattern)
-		if (n > longest || n == longest && rule.allow) && matches(rule.pattern, path) {
+		n := len(rule.pattern.exact)
+		if (n > longest || n == longest && rule.allow) && (matches(rule.pattern.exact, path.exact) || matches(rule.pattern.loose, path.loose)) {
 			allowed, longest = rule.allow, n
 		}
 	}
@@ -114,12 +138,29 @@ func matches(pattern, path string) bool {
 	return ok && (!anchored || path == "")
 }
 
-// normalize spells a path one way: escapes in upper case, on every byte outside
-// printable ASCII and on no unreserved character (RFC 9309, 2.2.2).
+// A spelling is a path or a pattern as it is compared. In its loose form, an
+// address within the query is the same whether or not it is escaped (RFC 9309, 2.2.2).
+type spelling struct{ exact, loose string }
+
+// spell escapes each * and $ that stands for itself (RFC 9309, 2.2.3).
+func spell(text string, isPattern bool) spelling {
+	end := ""
+	if !isPattern {
+		text = strings.ReplaceAll(text, "*", "%2A")
+	} else if rest, anchored := strings.CutSuffix(text, "$"); anchored {
+		text, end = rest, "$"
+	}
+	text = normalize(text) + end
+	_, query, _ := strings.Cut(text, "?")
+	return spelling{text, text[:len(text)-len(query)] + strings.ReplaceAll(strings.ReplaceAll(query, "%2F", "/"), "%3A", ":")}
+}
+
+// normalize spells a path one way: escapes in upper case, on $ and every byte
+// that may not stand in a URI, and on no unreserved character (RFC 9309, 2.2.2).
 func normalize(path string) string {
 	var out []byte
 	for i := 0; i < len(path); i++ {
-		c, escape := path[i], path[i] <= ' ' || path[i] > '~'
+		c, escape := path[i], path[i] <= ' ' || path[i] > '~' || strings.IndexByte("$\"<>\\^`{|}", path[i]) >= 0
 		if c == '%' && i+2 < len(path) {
 			if n, err := strconv.ParseUint(path[i+1:i+3], 16, 8); err == nil {
 				c, i = byte(n), i+2
