@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
@@ -104,5 +105,17 @@ func TestWhatAnAccountSuppliesIsSanitized(t *testing.T) {
 	}
 	if item, err = u.Rewrite(t.Context(), item.ID, nil, new("two<script>run()</script>")); err != nil || item.HTML != "two" {
 		t.Errorf("got %+v, %v", item, err)
+	}
+}
+
+func TestAHostTooLongToIndexSpoilsNoImport(t *testing.T) {
+	u, site := harvesting(t, storetest.Postgres(t))
+	var host strings.Builder
+	for range 200 {
+		host.WriteString(rand.Text()) // which does not compress
+	}
+	got, err := u.SubscribeAll(t.Context(), []store.Plan{planFor("https://" + host.String() + ".example.org/"), planFor(site + "/feed")})
+	if err != nil || !errors.Is(got[0].Err, fault.Invalid) || got[1].ID == 0 {
+		t.Errorf("got %.200v, %v", got, err)
 	}
 }

@@ -28,7 +28,13 @@ type node struct {
 	log bytes.Buffer
 }
 
+// startNode starts one that reaches loopback and nothing else.
 func startNode(t *testing.T, config store.Config, flags ...string) *node {
+	t.Helper()
+	return startOpenNode(t, config, append([]string{"--offline", "--allow-net=127.0.0.0/8"}, flags...)...)
+}
+
+func startOpenNode(t *testing.T, config store.Config, flags ...string) *node {
 	t.Helper()
 	port, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -40,7 +46,7 @@ func startNode(t *testing.T, config store.Config, flags ...string) *node {
 	if config.URL != "" {
 		where = "--database=" + config.URL
 	}
-	n.cmd = exec.Command("sheaf", "serve", where, "--listen", port.Addr().String(), "--offline", "--allow-net=127.0.0.0/8", "--lease=2s", "--workers=16")
+	n.cmd = exec.Command("sheaf", "serve", where, "--listen", port.Addr().String(), "--lease=2s", "--workers=16")
 	n.cmd.Args = append(n.cmd.Args, flags...)
 	n.cmd.Env = append(n.cmd.Environ(), "SHEAF_ADMIN_USER=desk", "SHEAF_ADMIN_PASSWORD="+nodePassword)
 	n.cmd.Stderr = &n.log

@@ -11,11 +11,14 @@ import (
 // IsURL reports whether s begins like a web address rather than a file's name.
 func IsURL(s string) bool { return uri.IsWeb(s) }
 
+// maxHost is above any name in the DNS, in any script, and below what PostgreSQL can index.
+const maxHost = 1000
+
 // ParseURL parses an absolute http or https address, without its fragment.
 func ParseURL(address string) (*url.URL, error) {
 	address, _, _ = strings.Cut(strings.TrimSpace(address), "#")
 	u, err := url.Parse(address)
-	if err != nil || !IsURL(address) || u.Hostname() == "" {
+	if err != nil || !IsURL(address) || u.Hostname() == "" || len(u.Host) > maxHost {
 		return nil, ErrBadURL // err would quote the address, secrets and all
 	}
 	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"time"
 )
@@ -16,6 +17,10 @@ const (
 // Deliver posts a request's body to a callback, and fails unless the answer is 2xx.
 func (c *Client) Deliver(ctx context.Context, req Request) error {
 	req.Method, req.Accept, req.Timeout, req.Patience = http.MethodPost, "*/*", CallbackTimeout, CallbackPatience
+	// With this key, which is not sent, the transport sends the POST again if the
+	// host had closed the idle connection that it took.
+	req.Header = maps.Collect(maps.All(req.Header))
+	req.Header["Idempotency-Key"] = nil
 	resp, err := c.Do(ctx, req)
 	if err != nil {
 		return err

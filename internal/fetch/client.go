@@ -178,6 +178,10 @@ func (c *Client) follow(ctx context.Context, req Request, exchange exchanger) (*
 		}
 		if req.NoRedirects || !redirects(req.Method, resp) {
 			err := c.refusal(resp) // first, so that no waiting request slips in before a pause
+			if req.Method == http.MethodPost && resp.MediaType() == "text/plain" {
+				reason, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<10)) // as much as came
+				err.Reason = string(reason)
+			}
 			resp.discard()
 			return nil, err
 		}
@@ -225,7 +229,7 @@ func redirects(method string, resp *Response) bool {
 }
 
 // refusal turns an unsuccessful answer into an error, and obeys a 429.
-func (c *Client) refusal(resp *Response) error {
+func (c *Client) refusal(resp *Response) *StatusError {
 	err := &StatusError{Host: Host(resp.URL), Status: resp.Status, RetryAt: retryAt(resp.Header, resp.Received)}
 	if resp.Status == http.StatusTooManyRequests {
 		c.hosts.pause(err.Host, err.RetryAt)

@@ -31,6 +31,9 @@ type StatusError struct {
 	Status int
 	// RetryAt is when Retry-After allows another try, at most a day ahead, or zero.
 	RetryAt time.Time
+	// Reason is the start of a plain-text answer to a POST. It is not in the
+	// message, as it may repeat what was sent.
+	Reason string
 }
 
 func (e *StatusError) Error() string {
@@ -42,6 +45,8 @@ func (e *StatusError) Error() string {
 		return message + ": it needs a user name and password, or refuses those given"
 	case e.Status == http.StatusForbidden:
 		return message + ": it may need a password or a cookie, or it turns programs away"
+	case e.Status == http.StatusProxyAuthRequired:
+		return message + ": the proxy on the way needs a user name and password, or refuses those given"
 	case e.Status == http.StatusNotFound:
 		return message + ": check the address, which may have moved"
 	case e.Status == http.StatusGone:
@@ -71,6 +76,9 @@ func (f *failure) Unwrap() error { return f.cause }
 
 // explain words a failure of the network.
 func explain(host string, err error) error {
+	if isProxyDown(err) {
+		return &failure{"the proxy on the way to " + host + " cannot be reached", err}
+	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		if dns.IsNotFound {
 			return &failure{"no host is named " + dns.Name + ": check the spelling", err}

@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 	"syscall"
@@ -43,22 +42,6 @@ func (g guard) control(_, address string, _ syscall.RawConn) error {
 	return nil
 }
 
-// via checks a request's host before handing it to a proxy, which does the dialling.
-func (g guard) via(proxy *url.URL) func(*http.Request) (*url.URL, error) {
-	return func(r *http.Request) (*url.URL, error) {
-		addrs, err := net.DefaultResolver.LookupNetIP(r.Context(), "ip", r.URL.Hostname())
-		if err != nil {
-			return nil, err
-		}
-		for _, addr := range addrs {
-			if !g.permits(addr) {
-				return nil, ErrPrivate
-			}
-		}
-		return proxy, nil
-	}
-}
-
 // loopbackOnly returns what an offline client dials in place of a host and
 // port. It knows "localhost" without looking it up.
 func loopbackOnly(address string) (string, error) {
@@ -87,8 +70,12 @@ func (c *Client) newTransport(guarded bool) *http.Transport {
 		MaxIdleConnsPerHost:    turnsPerHost,
 		IdleConnTimeout:        time.Minute,
 		MaxResponseHeaderBytes: 256 << 10,
+		// A request that times out does not end an HTTP/2 connection, so one that died silently would get every later one.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: c.opts.Timeout, PingTimeout: c.opts.Timeout},
 	}
 	switch proxy := c.opts.Proxy; {
+	case proxy != nil && guarded && strings.HasPrefix(proxy.Scheme, "socks"):
+		t.DialContext = c.guard.throughSOCKS(proxy, dialer)
 	case proxy != nil && guarded:
 		t.Proxy = c.guard.via(proxy)
 	case proxy != nil:
