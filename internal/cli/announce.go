@@ -94,10 +94,15 @@ func (c *announceCmd) news() (news publish.News, err error) {
 	if err != nil {
 		return news, err
 	}
+	for _, address := range c.Feed {
+		if _, err := fetch.ParseURL(address); err != nil {
+			return news, fmt.Errorf("--feed: %w", err)
+		}
+	}
 	if news.Base, err = survey.ParseBase(cmp.Or(c.BaseURL, first.Scheme+"://"+first.Host)); err != nil {
 		return news, fmt.Errorf("--base-url: %w", err)
 	}
-	news.Title, news.Feeds = cmp.Or(c.Title, news.Base.Host()), c.Feed
+	news.Title, news.Feeds, news.RSS = cmp.Or(c.Title, news.Base.Host()), c.Feed, c.Feed
 	for _, ref := range c.URLs {
 		address, onSite := news.Base.Resolve(ref)
 		if !onSite {

@@ -42,7 +42,9 @@ func (s Speaker) post(ctx context.Context, endpoint, contentType string, body []
 	resp, err := s.Client.Do(ctx, fetch.Request{
 		URL: endpoint, Method: http.MethodPost, Body: body, ContentType: contentType, Accept: "*/*", MaxBytes: maxAnswer, Trust: s.Trust,
 	})
-	if err != nil {
+	if refusal, ok := errors.AsType[*fetch.StatusError](err); ok && Quotable(refusal.Reason) != "" {
+		return answer{}, fmt.Errorf("%w (%s)", err, Quotable(refusal.Reason))
+	} else if err != nil {
 		return answer{}, err
 	}
 	data, err := resp.Bytes()

@@ -73,6 +73,11 @@ func TestSpeaker(t *testing.T) {
 		{name: "an extended ping", speak: ping, status: 200, replies: []string{pingReply("0", "Thanks")}, answer: "Thanks", heard: []string{extended}},
 		{name: "a plain ping after a fault", speak: ping, status: 200, replies: []string{fault, pingReply("0", "Thanks")}, answer: "Thanks",
 			heard: []string{extended, rpcCall("weblogUpdates.ping", "Tea &amp; &lt;toast&gt;", site)}},
+		{name: "a plain ping after an HTTP error", speak: ping, status: 500, failure: "500",
+			heard: []string{extended, rpcCall("weblogUpdates.ping", "Tea &amp; &lt;toast&gt;", site)}},
+		{name: "no second ping when asked to slow down", speak: ping, status: 429, failure: "429", heard: []string{extended}},
+		{name: "an answer without a verdict", speak: ping, status: 200, replies: []string{rpcReply("Hello")}, failure: "not as a ping server"},
+		{name: "a hub gives its reason", speak: publish, status: 400, replies: []string{"Unknown\ntopic"}, failure: "400 Bad Request (Unknown topic)"},
 		{name: "a refused ping", speak: ping, status: 200, replies: []string{pingReply("1", "Slow down"), pingReply("1", "Slow down")}, failure: "Slow down"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"slices"
 
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/xmlrpc"
 )
 
@@ -20,17 +23,27 @@ func (s Speaker) Ping(ctx context.Context, endpoint string, site Weblog) (string
 	name := fmt.Sprintf("%.1024s", site.Name)
 	if site.Feed != "" {
 		message, err := s.ping(ctx, endpoint, "weblogUpdates.extendedPing", name, site.URL, site.URL, site.Feed)
-		if !errors.Is(err, errRefused) && !errors.As(err, new(*xmlrpc.Fault)) {
+		if !mayNotKnowMethod(err) {
 			return message, err
 		}
 	}
 	return s.ping(ctx, endpoint, "weblogUpdates.ping", name, site.URL)
 }
 
+// mayNotKnowMethod is true of a fault, and of the ways in which servers without faults refuse a call.
+func mayNotKnowMethod(err error) bool {
+	statuses := []int{http.StatusBadRequest, http.StatusInternalServerError, http.StatusNotImplemented}
+	return errors.Is(err, errRefused) || errors.As(err, new(*xmlrpc.Fault)) || slices.Contains(statuses, fetch.Status(err))
+}
+
 func (s Speaker) ping(ctx context.Context, endpoint, method string, params ...string) (string, error) {
 	result, err := s.Call(ctx, endpoint, method, params...)
 	message := Quotable(result.Member("message").Text)
-	if err == nil && result.Member("flerror").IsTrue() {
+	switch failed := result.Member("flerror"); {
+	case err != nil:
+	case failed.Text == "":
+		err = errors.New("answered, but not as a ping server does")
+	case failed.IsTrue():
 		err = fmt.Errorf("%w: %s", errRefused, message)
 	}
 	return cmp.Or(message, "accepted"), err

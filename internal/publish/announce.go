@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -49,6 +50,8 @@ type News struct {
 	Title string
 	// Pages and Feeds are the addresses that changed.
 	Pages, Feeds []string
+	// RSS are those of the Feeds that may name an rssCloud.
+	RSS []string
 }
 
 // An Answer is how one request to a service went.
@@ -111,6 +114,9 @@ func newsFrom(s *state.State, due state.Change) (News, []state.Change) {
 			news.Feeds = append(news.Feeds, s.Base.File(kind.name(0)))
 		}
 	}
+	if rss := s.Base.File(rssName); slices.Contains(news.Feeds, rss) {
+		news.RSS = []string{rss}
+	}
 	return news, changes
 }
 
@@ -142,11 +148,6 @@ func (a Announcer) tell(ctx context.Context, service Service, news News) (taken 
 }
 
 func (a Announcer) messages(ctx context.Context, service Service, news News) (messages []message) {
-	// rssCloud and ping servers date from RSS, the only format that names a cloud.
-	rss := ""
-	if i := slices.Index(news.Feeds, news.Base.File(rssName)); len(news.Feeds) > 0 {
-		rss = news.Feeds[max(i, 0)]
-	}
 	add := func(subject string, pages int, send func() (string, error)) {
 		messages = append(messages, message{subject, pages, send})
 	}
@@ -164,11 +165,14 @@ func (a Announcer) messages(ctx context.Context, service Service, news News) (me
 		for _, topic := range news.Feeds {
 			add(topic, 0, func() (string, error) { return a.Speaker.Publish(ctx, at, topic) })
 		}
-	case service.Protocol == RSSCloud && rss != "":
-		add(rss, 0, func() (string, error) { return a.Speaker.PingCloud(ctx, at, rss) })
+	case service.Protocol == RSSCloud:
+		for _, rss := range news.RSS {
+			add(rss, 0, func() (string, error) { return a.Speaker.PingCloud(ctx, at, rss) })
+		}
 	case service.Protocol == Ping && len(news.Pages)+len(news.Feeds) > 0:
+		named := cmp.Or(slices.Concat(news.RSS, news.Feeds)...) // ping servers date from RSS
 		add(string(news.Base), 0, func() (string, error) {
-			return a.Speaker.Ping(ctx, at, notify.Weblog{Name: news.Title, URL: string(news.Base), Feed: rss})
+			return a.Speaker.Ping(ctx, at, notify.Weblog{Name: news.Title, URL: string(news.Base), Feed: named})
 		})
 	}
 	return messages
