@@ -42,6 +42,10 @@ func signedIn(next handler) handler {
 		} else if err != nil {
 			return err
 		}
+		// FormValue takes a form that is too large or cut off for one whose fields were all cleared.
+		if err := v.r.ParseForm(); err != nil && v.r.Method == http.MethodPost {
+			return fault.Invalid.Errorf("the form cannot be read: %w", err)
+		}
 		v.clock = clock{v.site.App.Now().In(v.user.Location())}
 		return next(v)
 	}
