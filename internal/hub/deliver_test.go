@@ -173,3 +173,21 @@ func TestAHostThatHangsHoldsUpNoOther(t *testing.T) {
 		t.Errorf("it came after %d calls to the slow host", n)
 	}
 }
+
+func TestEachNodeDeliversItsOwnChangesAtOnce(t *testing.T) {
+	w := newTown(t, storetest.Postgres(t))
+	nodes := []*webtest.Server{w.Server, webtest.Start(t, w.config)}
+	for _, node := range nodes {
+		node.Work(t, never)
+	}
+	s, began := w.subscribe(w.feed), time.Now()
+	var titles []string
+	for i := range 20 {
+		w.Server, titles = nodes[i%2], append(titles, fmt.Sprint("Tide ", i))
+		w.publish(harbour, titles[i])
+		s.await(i + 1)
+	}
+	if s.got(titles...); time.Since(began) > 30*time.Second {
+		t.Error("it took as long as if each change had waited for a patrol")
+	}
+}

@@ -21,7 +21,7 @@ import (
 
 const (
 	harbour, diary = "https://harbour.example.org/feed", "https://diary.example.org/feed"
-	// never is a first retry that no test waits for. With it, only the bell starts a job in time.
+	// never is a first retry that no test waits for.
 	never = time.Hour
 )
 

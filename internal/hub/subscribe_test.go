@@ -27,7 +27,8 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	s := newSubscriber(t)
 	for _, topic := range []string{
 		"", harbour, "https://elsewhere.example.org/p/news/feed.atom", w.URL + "/p/other/feed.atom", w.URL + "/p/news/",
-		w.URL + "/p/news/sources.opml", w.URL + "/s/token/feed.atom", w.URL + "/p/news/../news/feed.atom", w.feed + "?page=2", w.feed + "?q=%",
+		w.URL + "/p/news/sources.opml", w.URL + "/s/token/feed.atom", w.URL + "/p/news/../news/feed.atom", w.feed + "?page=2",
+		w.feed + "?q=%", w.feed + "?x=\x00",
 	} {
 		w.ask(topic, s.url).Want(http.StatusNotFound, "serves only")
 	}

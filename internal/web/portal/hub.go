@@ -43,9 +43,10 @@ func hubRequest(v *visit) error {
 // splitTopic reports whether a topic has the form of a feed's first page.
 func splitTopic(topic string) (address string, a asking, ok bool) {
 	address, query, _ := strings.Cut(topic, "?")
-	given, err := url.ParseQuery(query)
+	_, badAddress := url.Parse(topic)
+	given, badQuery := url.ParseQuery(query)
 	a = askingOf(given)
-	return address, a, err == nil && a.Page() == 1 && feedFiles()[path.Base(address)] != ""
+	return address, a, badAddress == nil && badQuery == nil && a.Page() == 1 && feedFiles()[path.Base(address)] != ""
 }
 
 // Render is the [hub.Render] of portals' feeds.
