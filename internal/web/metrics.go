@@ -18,8 +18,9 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 
-// An exposition is Prometheus's text format. Its client library is not used, as
-// that sets itself up whenever the program starts, whatever the command.
+// An exposition is Prometheus's text format. No library writes it, as each sets
+// itself up whenever the program starts, whatever the command: Prometheus's own
+// builds its protocol buffers, and VictoriaMetrics's reads /proc and has no help texts.
 type exposition []byte
 
 // family begins the samples of one name.
