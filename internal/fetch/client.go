@@ -120,7 +120,8 @@ type Request struct {
 	StayOnSite bool
 	// NoRedirects makes any redirect a *[StatusError].
 	NoRedirects bool
-	// Patience, if set, is how long to wait for a turn at the host before failing with [ErrBusy].
+	// Patience, if set, is how long to wait for a turn at the host before failing with
+	// [ErrBusy]. A host that has asked for a pause is then busy too.
 	Patience time.Duration
 	// Timeout and MaxBytes replace the client's.
 	Timeout  time.Duration

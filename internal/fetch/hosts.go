@@ -41,7 +41,9 @@ func (hs *hosts) acquire(ctx context.Context, name string, patience time.Duratio
 		hs.leave(name, h)
 	}
 	if until := hs.pausedUntil(name, now()); !until.IsZero() {
-		release()
+		if release(); patience > 0 {
+			return nil, ErrBusy
+		}
 		return nil, &StatusError{Host: name, Status: http.StatusTooManyRequests, RetryAt: until}
 	}
 	return release, nil

@@ -137,3 +137,14 @@ func TestDeliverOutlivesAnIdleConnectionThatTheHostCloses(t *testing.T) {
 		t.Errorf("a 304 gives %v", err)
 	}
 }
+
+func TestOnlyTheDeliveryThatWasRefusedFailsDuringAPause(t *testing.T) {
+	c, callback := local(Options{}), serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "60")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	first, second := c.Deliver(t.Context(), Request{URL: callback}), c.Deliver(t.Context(), Request{URL: callback})
+	if Status(first) != http.StatusTooManyRequests || !errors.Is(second, ErrBusy) {
+		t.Errorf("got %v, then %v", first, second)
+	}
+}
