@@ -40,7 +40,7 @@ func relaysOf(origin store.Origin, address string, header http.Header, head *fee
 	}
 	if head.Cloud != nil {
 		// A cloud fetches what it is given, and some want the feed's own spelling of it.
-		if identity.NormalLink(self) != identity.NormalLink(address) {
+		if !identity.SameLink(self, address) {
 			self = address
 		}
 		relays = append(relays, cloudRelay(head.Cloud, self))
@@ -59,10 +59,10 @@ func hrefs(links []feed.Link, rel string) (found []string) {
 
 // cloudRelay returns the zero Relay for a cloud that speaks SOAP.
 func cloudRelay(c *feed.Cloud, topic string) store.Relay {
-	r, scheme, port := store.Relay{Topic: topic}, "http", cmp.Or(c.Port, 80)
+	r, scheme, port := store.Relay{Topic: topic}, "http", c.Port
 	switch strings.ToLower(c.Protocol) {
 	case "https-post":
-		scheme = "https"
+		scheme, port = "https", cmp.Or(port, 443)
 		fallthrough
 	case string(store.CloudPost):
 		r.Protocol = store.CloudPost
@@ -74,7 +74,7 @@ func cloudRelay(c *feed.Cloud, topic string) store.Relay {
 	if port == 443 {
 		scheme = "https"
 	}
-	host := fetch.Host(&url.URL{Scheme: scheme, Host: net.JoinHostPort(c.Domain, strconv.Itoa(port))})
+	host := fetch.Host(&url.URL{Scheme: scheme, Host: net.JoinHostPort(c.Domain, strconv.Itoa(cmp.Or(port, 80)))})
 	r.URL = scheme + "://" + host + "/" + strings.TrimPrefix(c.Path, "/")
 	return r
 }

@@ -58,6 +58,9 @@ func NormalLink(link string) string {
 	return host + strings.TrimSuffix(u.Path, "/") + "?" + strings.Join(kept, "&") + "#" + u.Fragment
 }
 
+// SameLink reports whether two links have the same [NormalLink].
+func SameLink(a, b string) bool { return NormalLink(a) == NormalLink(b) }
+
 // What [Match] says of an entry that is no stored one.
 const (
 	New = -1

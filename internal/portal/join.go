@@ -89,7 +89,7 @@ func (p *Portal) Apply(ctx context.Context, sender netip.Addr, address string) (
 		return nil, fault.Unreadable.Errorf("%w", err)
 	}
 	answer := &Application{Title: found.Title, URL: found.URL, Report: report, Status: Joined}
-	if slices.ContainsFunc(p.Members, func(m *Member) bool { return sameAddress(m.source.URL, found.URL) }) {
+	if slices.ContainsFunc(p.Members, func(m *Member) bool { return identity.SameLink(m.source.URL, found.URL) }) {
 		return answer, nil
 	}
 	found.Folder, answer.Status = p.folder, Waiting
@@ -99,8 +99,6 @@ func (p *Portal) Apply(ctx context.Context, sender netip.Addr, address string) (
 	}
 	return answer, err
 }
-
-func sameAddress(a, b string) bool { return identity.NormalLink(a) == identity.NormalLink(b) }
 
 // publicOrigin returns the origin of an address that anyone can fetch.
 func publicOrigin(address string) (store.Origin, error) {
@@ -159,7 +157,9 @@ func (d *Directory) Pinged(ctx context.Context, name string, sender netip.Addr, 
 		return nil, err
 	}
 	for _, address := range addresses {
-		if slices.ContainsFunc(p.Members, func(m *Member) bool { return sameAddress(m.source.URL, address) || sameAddress(m.Site, address) }) {
+		if slices.ContainsFunc(p.Members, func(m *Member) bool {
+			return identity.SameLink(m.source.URL, address) || identity.SameLink(m.Site, address)
+		}) {
 			return nil, nil
 		}
 		if known, err := p.library.HasApplicant(ctx, p.folder, address); known || err != nil {

@@ -118,15 +118,13 @@ func (c *Callback) Deliver(ctx context.Context, body []byte, charset, signature 
 // isTopic reports whether a hub's topic is the very document that the source
 // is. A filtered or personal feed often gives the site's main one as its own.
 func isTopic(p store.Push) bool {
-	return sameAddress(p.Relay.Topic, p.Origin.URL) && p.Origin.UserAgent == ""
+	return identity.SameLink(p.Relay.Topic, p.Origin.URL) && p.Origin.UserAgent == ""
 }
-
-func sameAddress(a, b string) bool { return identity.NormalLink(a) == identity.NormalLink(b) }
 
 // Challenged confirms a registration at a cloud if it is pending, and else
 // fails with [fault.NotFound].
 func (c *Callback) Challenged(feedURL string) error {
-	if c.push.Asked != subscribe || !sameAddress(feedURL, c.push.Relay.Topic) {
+	if c.push.Asked != subscribe || !identity.SameLink(feedURL, c.push.Relay.Topic) {
 		return notAsked()
 	}
 	return nil
@@ -134,7 +132,7 @@ func (c *Callback) Challenged(feedURL string) error {
 
 // Notify takes a cloud's word that a feed has changed.
 func (c *Callback) Notify(ctx context.Context, feedURL string) error {
-	if !sameAddress(feedURL, c.push.Relay.Topic) {
+	if !identity.SameLink(feedURL, c.push.Relay.Topic) {
 		return fault.NotFound.Errorf("this callback is for another feed")
 	}
 	if err := c.CheckLive(); errors.Is(err, fault.NotFound) {

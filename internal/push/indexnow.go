@@ -19,6 +19,8 @@ import (
 const (
 	// maxMatched is how many of a submission's addresses and folders are looked up.
 	maxMatched = 100
+	// maxDepth is how far below its host's root a site may be.
+	maxDepth = 5
 	// keyLasts is how long a key that was found is believed, and maxKeys how many are.
 	keyLasts = time.Hour
 	maxKeys  = 10_000
@@ -51,14 +53,14 @@ func vetSubmission(s notify.Submission) (keyFile *url.URL, pages []*url.URL, err
 	}
 	for _, address := range s.URLs {
 		page, err := fetch.ParseURL(address)
-		if err != nil || len(address) > MaxAddress {
-			return nil, nil, fault.Invalid.Errorf("each address must be a web address of at most %d bytes", MaxAddress)
+		if err != nil || len(address) > maxAddress {
+			return nil, nil, fault.Invalid.Errorf("each address must be a web address of at most %d bytes", maxAddress)
 		}
 		pages = append(pages, page)
 	}
 	keyFile, err = fetch.ParseURL(cmp.Or(s.KeyLocation, pages[0].Scheme+"://"+pages[0].Host+"/"+s.Key+".txt"))
 	// A stranger must not have this server call just any address.
-	if err != nil || len(s.KeyLocation) > MaxAddress || keyFile.User != nil || keyFile.RawQuery != "" || path.Ext(keyFile.Path) != ".txt" {
+	if err != nil || len(s.KeyLocation) > maxAddress || keyFile.User != nil || keyFile.RawQuery != "" || path.Ext(keyFile.Path) != ".txt" {
 		return nil, nil, fault.Invalid.Errorf("keyLocation must be the web address of a .txt file, without a query")
 	}
 	host, folder := fetch.Host(keyFile), strings.TrimSuffix(path.Dir(keyFile.Path), "/")+"/"
@@ -75,28 +77,22 @@ func vetSubmission(s notify.Submission) (keyFile *url.URL, pages []*url.URL, err
 // be a feed's site. If there are too many, the nearest to the root are kept.
 func withFolders(pages []*url.URL) (addresses []string) {
 	seen := map[string]bool{}
-	for depth, deeper := 0, true; deeper; depth++ {
-		deeper = false
+	for depth := range maxDepth + 1 {
 		for _, page := range pages {
-			address, parts := page.String(), strings.SplitN(page.EscapedPath(), "/", depth+2)
-			if len(parts) == depth+2 {
-				address, deeper = page.Scheme+"://"+page.Host+strings.Join(parts[:depth+1], "/")+"/", true
+			address := page.String()
+			if parts := strings.SplitN(page.EscapedPath(), "/", depth+2); len(parts) == depth+2 {
+				address = page.Scheme + "://" + page.Host + strings.Join(parts[:depth+1], "/") + "/"
 			}
 			if !seen[address] {
-				if seen[address], addresses = true, append(addresses, address); len(addresses) == maxMatched {
-					return addresses
-				}
+				seen[address], addresses = true, append(addresses, address)
 			}
-		}
-		if depth == maxDepth {
-			break
+			if len(addresses) == maxMatched {
+				return addresses
+			}
 		}
 	}
 	return addresses
 }
-
-// maxDepth is how far below its host's root a site may be.
-const maxDepth = 5
 
 // keys remembers the keys that sites have shown.
 type keys struct {

@@ -12,8 +12,8 @@ import (
 const (
 	// maxWaiting is how many pings may wait to be matched.
 	maxWaiting = 1000
-	// MaxAddress is the most bytes in an address that a ping names.
-	MaxAddress = 2048
+	// maxAddress is the most bytes in an address that a ping names.
+	maxAddress = 2048
 )
 
 // A ping says that the documents or the sites at some addresses have changed.
@@ -30,12 +30,12 @@ func Addresses(values []string) (addresses []string, err error) {
 		if value = strings.TrimSpace(value); i == len(values)-1 && addresses == nil {
 			value = fetch.Complete(value)
 		}
-		if _, err := fetch.ParseURL(value); err == nil && len(value) <= MaxAddress {
+		if _, err := fetch.ParseURL(value); err == nil && len(value) <= maxAddress {
 			addresses = append(addresses, value)
 		}
 	}
 	if addresses == nil {
-		return nil, fault.Invalid.Errorf("a ping needs the web address of a site or a feed, of at most %d bytes", MaxAddress)
+		return nil, fault.Invalid.Errorf("a ping needs the web address of a site or a feed, of at most %d bytes", maxAddress)
 	}
 	return addresses, nil
 }

@@ -17,7 +17,7 @@ func BenchmarkDelay(b *testing.B) {
 			r := newRig(b, config(b))
 			r.blog.serve("/feed", atom())
 			r.subscribe("/feed")
-			defer r.node.run(b)()
+			defer r.run(b)()
 			for n := int64(1); b.Loop(); n++ {
 				r.clock.Advance(time.Minute)
 				r.blog.serve("/feed", atom(entry(fmt.Sprint(n))))

@@ -46,12 +46,12 @@ func (s *server) ping(r *http.Request, addresses ...string) (string, error) {
 	if a == nil || err != nil || a.Status != portal.Waiting {
 		return thanks, err
 	}
-	message := fmt.Sprintf("%s %s waits for the approval of the portal's owner. Errors: %d. Warnings: %d.",
+	message := fmt.Appendf(nil, "%s %s waits for the approval of the portal's owner. Errors: %d. Warnings: %d.",
 		thanks, a.URL, a.Report.Count(feed.Error), a.Report.Count(feed.Warning))
 	for _, f := range a.Report.Findings[:min(len(a.Report.Findings), maxFindings)] {
-		message += fmt.Sprintf("\nline %d: %s: %s", f.Line, f.Severity, f.Message)
+		message = fmt.Appendf(message, "\nline %d: %s: %s", f.Line, f.Severity, f.Message)
 	}
-	return message, nil
+	return string(message), nil
 }
 
 // rpc answers weblogUpdates and rssCloud pings. XML-RPC has no status but 200.

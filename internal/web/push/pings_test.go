@@ -142,7 +142,8 @@ func TestBadPingsAreRefused(t *testing.T) {
 		r.same(send(r, r.URL+"/ping", "name="+strings.Repeat("a", 70<<10)), answer{http.StatusRequestEntityTooLarge, "the request is larger than 64 KB\n"})
 
 		sent := 0
-		for ; r.ping(home).Status == http.StatusOK && sent < 2000; sent++ {
+		for r.ping(home).Status == http.StatusOK && sent < 2000 {
+			sent++
 		}
 		r.same(sent, 1000-8)
 		r.same(r.ping(home).Status, http.StatusTooManyRequests)
