@@ -17,6 +17,8 @@ import (
 type termIndex interface {
 	// addTerms indexes entries, given by rising id, that the index does not have.
 	addTerms(c conn, entries []indexed) error
+	// tidyTerms follows a commit that added terms, with upkeep that should hold no lock.
+	tidyTerms(ctx context.Context)
 	removeTerms(c conn, entries []int64) error
 	clearTerms(c conn) error
 	// scanTerms and shareOfTerms are those of [search.Index].
@@ -98,8 +100,11 @@ func (tx *tx) updateIndex() error {
 		return err
 	}
 	slices.SortFunc(tx.toIndex, func(a, b indexed) int { return cmp.Compare(a.id, b.id) })
-	var words []search.Word
-	words, tx.committed = tx.store.analyzer.NewWords()
+	words, stored := tx.store.analyzer.NewWords()
+	tx.committed = func() {
+		stored()
+		tx.dialect.tidyTerms(tx.ctx)
+	}
 	err := tx.insertAll("search_words (stem, language, spelling, form)", "ON CONFLICT DO NOTHING",
 		pluck(words, func(w search.Word) row { return row{w.Stem, w.Language, w.Spelling, w.Form} }))
 	if err != nil {

@@ -4,55 +4,9 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/search"
 )
-
-// settleDelay is the pause in writing after which the index's pending list,
-// which every search must read through, is merged into it. A merge costs much
-// the same whatever its size, so a lull within a harvest must not cause one.
-const settleDelay = 3 * time.Second
-
-func (p *postgres) addTerms(c conn, entries []indexed) error {
-	p.settle.Stop()
-	defer p.settle.Reset(settleDelay)
-	// The insert that fills the pending list merges it, in as many passes as this memory needs.
-	if err := c.exec("SET LOCAL work_mem = '64MB'"); err != nil {
-		return err
-	}
-	var v vectorizer
-	for batch := range slices.Chunk(entries, 250) { // pgx holds several copies of a statement
-		var ids, sequelIDs []int64
-		var continued []bool
-		var wholes, sequels [][]byte
-		for _, e := range batch {
-			whole, later := v.vectors(e.Text)
-			ids, continued, wholes = append(ids, e.id), append(continued, len(later) > 0), append(wholes, whole)
-			sequelIDs, sequels = append(sequelIDs, slices.Repeat([]int64{e.id}, len(later))...), append(sequels, later...)
-		}
-		err := c.exec(`WITH sequels AS (INSERT INTO search_sequels (entry_id, terms) SELECT * FROM unnest($4::bigint[], $5::tsvector[]))
-			INSERT INTO search_terms (entry_id, continued, terms) SELECT * FROM unnest($1::bigint[], $2::boolean[], $3::tsvector[])`,
-			ids, continued, wholes, sequelIDs, sequels)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// mergePending only saves time, so a failure can wait for the next pause or for autovacuum.
-func (p *postgres) mergePending() {
-	_, _ = p.db.Exec("SELECT gin_clean_pending_list('search_terms_index')")
-}
-
-func (*postgres) removeTerms(c conn, entries []int64) error {
-	return c.exec("WITH sequels AS (DELETE FROM search_sequels WHERE entry_id = ANY($1)) DELETE FROM search_terms WHERE entry_id = ANY($1)", entries)
-}
-
-func (*postgres) clearTerms(c conn) error {
-	return c.exec("TRUNCATE search_entries, search_terms, search_sequels")
-}
 
 // tsquery joins a phrase's terms by an operator.
 func tsquery(p *search.Phrase, operator string) string {

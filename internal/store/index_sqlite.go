@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"strings"
 
@@ -13,6 +14,9 @@ import (
 func (*sqlite) addTerms(c conn, entries []indexed) error {
 	return c.insertAll("search_terms (rowid, terms)", "", pluck(entries, func(e indexed) row { return row{e.id, e.Text} }))
 }
+
+// tidyTerms has nothing to do, as FTS5 merges a little at each commit.
+func (*sqlite) tidyTerms(context.Context) {}
 
 func (*sqlite) removeTerms(c conn, entries []int64) error {
 	return c.exec("DELETE FROM search_terms WHERE rowid = ANY($1)", entries)

@@ -9,7 +9,9 @@ import (
 	"io"
 	"net"
 	"regexp"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -22,6 +24,8 @@ import (
 
 const (
 	postgresConnections = 10
+	// insertRows bounds an insert, of which pgx and the server each hold several copies.
+	insertRows = 250
 	// A transaction that was certainly not committed is tried this many times,
 	// at pauses that double from firstRetry: three seconds in all.
 	postgresAttempts = 7
@@ -32,7 +36,9 @@ const (
 type postgres struct {
 	db          *sql.DB
 	placeholder *regexp.Regexp
+	config      *pgx.ConnConfig
 	settle      *time.Timer
+	unmerged    atomic.Int64 // the bytes of tsvectors since the last merge
 }
 
 func openPostgres(ctx context.Context, address string) (dialect, *sql.DB, error) {
@@ -53,12 +59,12 @@ func openPostgres(ctx context.Context, address string) (dialect, *sql.DB, error)
 	}))
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
-	p := &postgres{db: db, placeholder: regexp.MustCompile(`\$(\d+)`)}
+	p := &postgres{db: db, config: config, placeholder: regexp.MustCompile(`\$(\d+)`)}
 	if err := p.migrate(ctx); err != nil {
 		db.Close()
 		return nil, nil, p.explain(err)
 	}
-	p.settle = time.AfterFunc(settleDelay, func() { p.analyzeGrown(); p.mergePending() })
+	p.settle = time.AfterFunc(settleDelay, func() { p.analyzeGrown(); p.mergePending(context.Background()) })
 	return p, db, nil
 }
 
@@ -127,11 +133,16 @@ func (p *postgres) attempt(ctx context.Context, fn func(conn) error) (again bool
 }
 
 func (p *postgres) insertAll(c conn, into, tail string, rows []row) error {
-	from, columns, err := unnest(rows)
-	if err != nil {
-		return err
+	for batch := range slices.Chunk(rows, insertRows) {
+		from, columns, err := unnest(batch)
+		if err != nil {
+			return err
+		}
+		if err := c.exec("INSERT INTO "+into+" SELECT * FROM "+from+" "+tail, columns...); err != nil {
+			return err
+		}
 	}
-	return c.exec("INSERT INTO "+into+" SELECT * FROM "+from+" "+tail, columns...)
+	return nil
 }
 
 func (p *postgres) updateAll(c conn, table, set, where string, rows []row) error {
