@@ -35,6 +35,8 @@ func TestReadLimits(t *testing.T) {
 		{"long JSON string", `{"items":[{"id":"` + long + `"}]}`, small, feed.ErrTokenTooLarge},
 		{"entities that multiply", laughs + "]>" + inItem("<title>&e12;</title>"), feed.Limits{}, feed.ErrExpansion},
 		{"an entity that holds itself", `<!DOCTYPE rss [<!ENTITY a "&a;">]>` + inItem("<title>&a;</title>"), feed.Limits{}, feed.ErrExpansion},
+		{"as many fiches as allowed", "<base><corpus><fiche/><fiche/></corpus></base>", feed.Limits{Fiches: 2}, nil},
+		{"one fiche more", "<base><corpus><fiche/><fiche/><fiche/></corpus></base>", feed.Limits{Fiches: 2}, feed.ErrTooManyFiches},
 		{"gzip that unpacks too far", string(gzipped(t, inChannel(strings.Repeat("<item/>", 1e4)))), feed.Limits{Decompressed: 5e4}, feed.ErrDecompressed},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

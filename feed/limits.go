@@ -17,6 +17,9 @@ type Limits struct {
 	// Decompressed is the most bytes that a gzip document may unpack to. The
 	// default is 1 GiB.
 	Decompressed int64
+	// Fiches is the most fiches in a ScrutariData file, which are all held until
+	// its end. The default is 1,000,000.
+	Fiches int
 	// Repeats is how many problems of one code are listed before the rest are
 	// only counted. The default is 10.
 	Repeats int
@@ -29,6 +32,7 @@ func (l Limits) WithDefaults() Limits {
 		Token:        cmp.Or(l.Token, 32<<20),
 		Expansion:    cmp.Or(l.Expansion, 8<<20),
 		Decompressed: cmp.Or(l.Decompressed, 1<<30),
+		Fiches:       cmp.Or(l.Fiches, 1_000_000),
 		Repeats:      cmp.Or(l.Repeats, 10),
 	}
 }
@@ -39,6 +43,7 @@ var (
 	ErrTokenTooLarge = errors.New("a tag or a text is too large")
 	ErrExpansion     = errors.New("entities expand too far")
 	ErrDecompressed  = errors.New("the compressed document unpacks to too many bytes")
+	ErrTooManyFiches = errors.New("the catalogue has too many fiches")
 )
 
 // The errors for input that is no document of a known format.

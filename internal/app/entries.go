@@ -49,13 +49,13 @@ func (u *User) ImportEntries(ctx context.Context, subscription int64, entries []
 	if err != nil {
 		return nil, err
 	}
-	head := &feed.Head{Link: sub.SiteURL(), Language: sub.Source.Language}
+	preparer := harvest.NewPreparer(u.app.store, &feed.Head{Link: sub.SiteURL(), Language: sub.Source.Language})
 	var all []store.Added
 	for batch := range slices.Chunk(entries, 1000) {
 		imports := make([]store.Import, len(batch))
 		for i := range batch {
 			e := &batch[i]
-			imports[i] = store.Import{Draft: harvest.Prepare(u.app.store, head, &e.Entry, harvest.Keys(&e.Entry)), Unread: e.Unread, Starred: e.Starred}
+			imports[i] = store.Import{Draft: preparer.Draft(&e.Entry, harvest.Keys(&e.Entry)), Unread: e.Unread, Starred: e.Starred}
 		}
 		added, err := u.AddImports(ctx, subscription, imports)
 		if err != nil {

@@ -203,7 +203,7 @@ func (c *crawl) getDocument(job *store.Job) (document events, s *survey, err err
 		}
 		job.ETag, job.LastModified = response.ETag, response.LastModified
 		c.work()
-		document = parsed(body, response.URL.String(), response.Charset())
+		document = parseBytes(body, response.URL.String(), response.Charset())
 		if s = surveyOf(document); s.head == nil {
 			return unusable{s.partial}
 		}

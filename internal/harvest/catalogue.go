@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
 	"strings"
 	"time"
@@ -82,7 +81,7 @@ func (p *poll) readData(header *feed.Head, address string) error {
 		return nil
 	}
 	p.work()
-	document := data.events()
+	document := data.events(maxCatalogueBytes)
 	s := surveyOf(document)
 	if s.partial = cmp.Or(data.cut, s.partial); s.head == nil || s.head.Format != feed.ScrutariData {
 		return fmt.Errorf("its data file: %w", cmp.Or(s.partial, errors.New("this is not ScrutariData")))
@@ -99,7 +98,7 @@ func (p *poll) readData(header *feed.Head, address string) error {
 // large for a feed is downloaded again as what it is.
 func (p *poll) readOwnData(got *download, document events, s *survey) error {
 	wasLarge := p.memo.Catalogue.Large
-	if p.memo.Catalogue.Large = true; wasLarge || !errors.Is(got.cut, fetch.ErrTooLarge) {
+	if p.memo.Catalogue.Large = true; wasLarge || !errors.Is(s.partial, fetch.ErrTooLarge) && !errors.Is(s.partial, feed.ErrDecompressed) {
 		return p.readCatalogue(document, s)
 	}
 	p.rest()
@@ -203,25 +202,4 @@ func (j *joinedPieces) close() {
 		j.response.Close()
 	}
 	j.current, j.response = nil, nil
-}
-
-// fiche hashes what is stored of a fiche beyond its entry's core.
-func (h *fieldHash) fiche(f *feed.Fiche) {
-	h.text(f.Corpus, f.ID, f.Date, f.Icon)
-	h.number(int64(len(f.Complements)), int64(len(f.Attributes)))
-	h.text(f.Complements...)
-	for _, a := range f.Attributes {
-		h.text(a.Name)
-		h.text(a.Values...)
-	}
-	for _, k := range f.Keywords {
-		h.text(k.Thesaurus, k.ID)
-		h.number(int64(k.Weight))
-		for _, label := range k.Labels {
-			h.text(label.Language, label.Text)
-		}
-	}
-	if f.Place != nil {
-		h.number(int64(math.Float64bits(f.Place.Latitude)), int64(math.Float64bits(f.Place.Longitude)))
-	}
 }

@@ -13,7 +13,7 @@ var errTruncated = errors.New("the document is cut off: its complete entries wer
 
 // A survey is a first reading of a document, which keeps a few numbers for each entry.
 type survey struct {
-	// head is nil if the document could not be read at all.
+	// head is nil if the document could not be read at all, or is refused whole.
 	head *feed.Head
 	keys []identity.Keys
 	// dates say when each entry appeared, and edits when it was last changed.
@@ -35,7 +35,9 @@ func surveyOf(document events) *survey {
 				s.partial = errTruncated
 			}
 		}
-		if err != nil {
+		if errors.Is(err, errTooManyEntries) || errors.Is(err, feed.ErrTooManyFiches) {
+			return &survey{partial: err}
+		} else if err != nil {
 			s.partial = err
 		}
 	}

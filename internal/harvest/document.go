@@ -5,32 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
-
-	"github.com/sheaf-feeds/sheaf"
-	"github.com/sheaf-feeds/sheaf/feed"
 )
 
 // inMemory is how much of a body is kept in memory; a longer one goes to a temporary file.
 const inMemory = 512 << 10
-
-// events is a document's stream. It can be ranged over more than once.
-type events = iter.Seq2[feed.Event, error]
-
-// entriesOf returns the entries of a document whose faults a survey has noted.
-func entriesOf(document events) iter.Seq[*feed.Entry] {
-	return func(yield func(*feed.Entry) bool) {
-		for event, err := range document {
-			if entry, ok := event.(*feed.Entry); err != nil || ok && !yield(entry) {
-				return
-			}
-		}
-	}
-}
 
 // A document is a body that has been received. It is held rather than parsed
 // as it comes, so that a known one is never parsed, a slow host holds no
@@ -94,40 +76,14 @@ func (d *document) close() {
 	}
 }
 
-func (d *document) reader() io.Reader {
+func (d *document) reader() *io.SectionReader {
 	if d.file != nil {
 		return io.NewSectionReader(d.file, 0, d.size)
 	}
-	return bytes.NewReader(d.buffer.Bytes())
+	return inMemoryBody(d.buffer.Bytes())
 }
 
-// events parses a short document once, and a long one at each reading.
-func (d *document) events() events {
-	if d.file == nil {
-		return parsed(d.buffer.Bytes(), d.base, d.charset)
-	}
-	return func(yield func(feed.Event, error) bool) {
-		sheaf.Events(d.reader(), sheaf.WithBase(d.base), sheaf.WithCharset(d.charset))(yield)
-	}
-}
-
-// parsed reads a body once, and keeps its events.
-func parsed(body []byte, base, charset string) events {
-	var all []feed.Event
-	var failure error
-	for event, err := range sheaf.Events(bytes.NewReader(body), sheaf.WithBase(base), sheaf.WithCharset(charset)) {
-		if failure = err; err == nil {
-			all = append(all, event)
-		}
-	}
-	return func(yield func(feed.Event, error) bool) {
-		for _, event := range all {
-			if !yield(event, nil) {
-				return
-			}
-		}
-		if failure != nil {
-			yield(nil, failure)
-		}
-	}
+// events is the document's stream. A gzip file may unpack to so many bytes.
+func (d *document) events(unpacked int64) events {
+	return parse(d.reader(), d.base, d.charset, unpacked)
 }

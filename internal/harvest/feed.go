@@ -62,6 +62,7 @@ func (p *poll) write(document events, s *survey, writes map[int]int64, backlog b
 	if left == 0 {
 		return nil
 	}
+	preparer := NewPreparer(p.store, s.head)
 	for event, err := range document {
 		if err != nil {
 			return err
@@ -75,7 +76,7 @@ func (p *poll) write(document events, s *survey, writes map[int]int64, backlog b
 		if !ok {
 			continue
 		}
-		draft := Prepare(p.store, s.head, entry, s.keys[position])
+		draft := preparer.Draft(entry, s.keys[position])
 		draft.Replaces, draft.Backlog, draft.Unlisted = replaces, backlog, p.unlisted
 		p.wantFullText(entry, s.keys[position], backlog)
 		if err := p.add(draft); err != nil {
@@ -96,12 +97,12 @@ func describe(origin store.Origin, head *feed.Head) *store.Description {
 		Profile: store.Profile{
 			Format:      head.Format,
 			Title:       line(head.Title),
-			SiteURL:     page.SafeURL(head.Link),
+			SiteURL:     safeURL(head.Link),
 			Language:    line(head.Language),
 			Description: page.Excerpt(page.Text(head.Description), maxLine),
 		},
 		About: feed.Head{
-			Self:      page.SafeURL(head.Self),
+			Self:      safeURL(head.Self),
 			Copyright: line(head.Copyright),
 			Authors:   head.Authors[:min(len(head.Authors), maxLinks)],
 			Links:     head.Links[:min(len(head.Links), maxLinks)],
@@ -115,10 +116,10 @@ func describe(origin store.Origin, head *feed.Head) *store.Description {
 	if head.Image != nil {
 		logo = cmp.Or(logo, head.Image.URL)
 	}
-	if logo = page.SafeURL(logo); logo != "" {
+	if logo = safeURL(logo); logo != "" {
 		d.About.Image = &feed.Image{URL: logo}
 	}
-	d.Icon = iconSite(origin, page.SafeURL(head.Icon), d.SiteURL)
+	d.Icon = iconSite(origin, safeURL(head.Icon), d.SiteURL)
 	return d
 }
 

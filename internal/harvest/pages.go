@@ -156,7 +156,7 @@ func (c *crawl) storePage(job *store.Job, e feed.Entry) error {
 		return nil
 	}
 	besideFeed := !isSitemap(c.lease.Format)
-	draft := Prepare(c.store, new(feed.Head), &e, keys)
+	draft := NewPreparer(c.store, new(feed.Head)).Draft(&e, keys)
 	draft.Replaces, draft.Unlisted = old.ID, besideFeed
 	draft.Backlog = job.Backlog || besideFeed && c.store.Now().Sub(dateOf(&e)) > newsFor
 	return c.add(draft)

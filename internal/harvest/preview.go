@@ -85,7 +85,7 @@ func land(ctx context.Context, client *fetch.Client, origin store.Origin, addres
 	return l
 }
 
-func (l landing) events() events { return parsed(l.body, l.url.String(), fetch.Charset(l.header)) }
+func (l landing) events() events { return parseBytes(l.body, l.url.String(), fetch.Charset(l.header)) }
 
 // open returns the document behind one of a landing's offers.
 func (l landing) open(ctx context.Context, client *fetch.Client, origin store.Origin, offer discover.Result) (events, error) {

@@ -1,7 +1,6 @@
 package harvest
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"maps"
@@ -47,12 +46,7 @@ func (h *Harvester) Accept(ctx context.Context, source int64, body []byte, chars
 // readPushed is [poll.readFeed] for a document that may hold only some of the
 // feed's entries, so that absence means nothing. Its head is not believed.
 func (p *poll) readPushed(body []byte, charset string) error {
-	got, err := p.receive(bytes.NewReader(body), p.lease.URL, charset)
-	if err != nil {
-		return err
-	}
-	defer got.close()
-	document := got.events()
+	document := parseBytes(body, p.lease.URL, charset)
 	s := surveyOf(document)
 	if s.head == nil || !IsFeed(s.head.Format) || s.partial != nil || len(s.keys)+len(s.head.Tombstones) == 0 {
 		return errDoubtful

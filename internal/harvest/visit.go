@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
@@ -83,9 +84,12 @@ func (p *poll) read(got *download) error {
 
 // eventsOf parses a download or, if the source is a page, scrapes it.
 func (p *poll) eventsOf(got *download) (events, error) {
-	if !p.scrapes() {
-		return got.events(), nil
+	switch {
+	case p.scrapes():
+		list, err := got.landing().scrape(p.lease.Selectors)
+		return list.Events(), err
+	case p.memo.Catalogue.Large || p.lease.Host() == "":
+		return got.events(maxCatalogueBytes), nil
 	}
-	list, err := got.landing().scrape(p.lease.Selectors)
-	return list.Events(), err
+	return got.events(fetch.DefaultMaxBytes), nil
 }

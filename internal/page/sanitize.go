@@ -23,6 +23,9 @@ const EmbedClass = "embed"
 // idPrefix keeps an entry's anchors apart from those of the page that shows it.
 const idPrefix = "entry-"
 
+// cutNotice ends what passes [MaxBytes], before or after it is made safe.
+const cutNotice = "<p>[The rest is left out: it is past the limit of 16 MiB.]</p>"
+
 // Content is an entry's body, made safe.
 type Content struct {
 	// HTML holds only harmless elements, all closed. Every address in it is
@@ -39,7 +42,8 @@ func Sanitize(markup, base string) Content {
 	if markup == "" {
 		return Content{}
 	}
-	if !utf8.ValidString(markup) {
+	cut := len(markup) > MaxBytes
+	if markup = markup[:min(len(markup), MaxBytes)]; !utf8.ValidString(markup) {
 		markup = strings.ToValidUTF8(markup, "\uFFFD")
 	}
 	markup = strings.ReplaceAll(markup, "\x00", "")
@@ -54,7 +58,10 @@ func Sanitize(markup, base string) Content {
 		markup:  markup,
 		rawBase: base,
 	}
-	s.run()
+	cut = !s.run() || cut
+	if s.closeFrom(0); cut {
+		s.out = append(s.out, cutNotice...)
+	}
 	return Content{HTML: string(bytes.TrimSpace(s.out)), Text: s.text.String()}
 }
 
@@ -77,12 +84,12 @@ type sanitizer struct {
 	lastImage string          // since the last text
 }
 
-func (s *sanitizer) run() {
-	for {
+// run reports whether it reached the end.
+func (s *sanitizer) run() bool {
+	for len(s.out) <= MaxBytes {
 		switch token := s.z.Next(); token {
 		case html.ErrorToken:
-			s.closeFrom(0)
-			return
+			return true
 		case html.TextToken:
 			s.characters()
 		case html.StartTagToken, html.SelfClosingTagToken:
@@ -94,6 +101,7 @@ func (s *sanitizer) run() {
 			}
 		}
 	}
+	return false
 }
 
 func (s *sanitizer) characters() {

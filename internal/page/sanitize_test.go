@@ -68,6 +68,19 @@ func TestSanitizeBoundsDepth(t *testing.T) {
 	}
 }
 
+func TestSanitizeBoundsSize(t *testing.T) {
+	base := "https://example.org/" + strings.Repeat("a", maxBase-100) + "/"
+	for name, in := range map[string]string{"long": "<b>" + strings.Repeat("é", MaxBytes/2), "growing": strings.Repeat("<a href=x>", 100_000)} {
+		got := Sanitize(in, base).HTML
+		if len(got) > MaxBytes+2*maxBase || !strings.HasSuffix(got, ">"+cutNotice) || !utf8.ValidString(got) {
+			t.Errorf("%s: %d bytes, ending in %q", name, len(got), got[len(got)-100:])
+		}
+	}
+	if got := Sanitize("<a href=x>", base+strings.Repeat("a", 100)).HTML; got != "<a></a>" {
+		t.Errorf("an overlong base was used: %.100s", got)
+	}
+}
+
 func TestExcerpt(t *testing.T) {
 	for in, want := range map[string]string{
 		"short\ntext":            "short text",

@@ -48,11 +48,14 @@ func isPlainPath(ref string) bool {
 	return strings.HasPrefix(ref, "/") && !strings.HasPrefix(ref, "//") && !strings.Contains(ref, "/.") && !strings.ContainsFunc(ref, odd)
 }
 
+// maxBase is the most bytes in a base, which every reference repeats.
+const maxBase = 4096
+
 // parseBase returns nil for an address against which nothing can be resolved.
 // Credentials are dropped, or every link would inherit them.
 func parseBase(address string) *url.URL {
 	u, err := url.Parse(address)
-	if err != nil || !u.IsAbs() {
+	if err != nil || !u.IsAbs() || len(address) > maxBase {
 		return nil
 	}
 	u.User = nil

@@ -106,6 +106,9 @@ func (a *Analyzer) Analyze(doc *Document) *Terms {
 	return t
 }
 
+// maxBody is how many bytes of a body are searched: those of a very long book.
+const maxBody = 4 << 20
+
 // A part is a stretch of a document that a phrase does not leave.
 type part struct {
 	field   Field
@@ -127,7 +130,7 @@ func parts(doc *Document, language string) []part {
 			all = append(all, part{InKeywords, l.Text, stemmerFor(cmp.Or(Language(l.Language), language))})
 		}
 	}
-	return append(all, part{Anywhere, doc.Body, s})
+	return append(all, part{Anywhere, doc.Body[:min(len(doc.Body), maxBody)], s})
 }
 
 // A termWriter gathers the terms of one document.

@@ -105,12 +105,14 @@ func (tx *tx) updateIndex() error {
 		stored()
 		tx.dialect.tidyTerms(tx.ctx)
 	}
-	err := tx.insertAll("search_words (stem, language, spelling, form)", "ON CONFLICT DO NOTHING",
-		pluck(words, func(w search.Word) row { return row{w.Stem, w.Language, w.Spelling, w.Form} }))
-	if err != nil {
-		return err
+	for batch := range slices.Chunk(words, 1000) { // as rows, they take three times the memory
+		err := tx.insertAll("search_words (stem, language, spelling, form)", "ON CONFLICT DO NOTHING",
+			pluck(batch, func(w search.Word) row { return row{w.Stem, w.Language, w.Spelling, w.Form} }))
+		if err != nil {
+			return err
+		}
 	}
-	err = tx.insertAll("search_entries (entry_id, length, title_length, labels)", "", pluck(tx.toIndex, func(e indexed) row {
+	err := tx.insertAll("search_entries (entry_id, length, title_length, labels)", "", pluck(tx.toIndex, func(e indexed) row {
 		return row{e.id, e.Length, e.TitleLength, e.Site + "\n" + e.Language + "\n" + e.Keywords}
 	}))
 	if err != nil {

@@ -77,6 +77,9 @@ func (r *Reader) Within(space ns.Space, read func()) {
 // Refuse makes the document fail as one of no known format.
 func (r *Reader) Refuse(why string) { r.doc.Fail(fmt.Errorf("%w: %s", feed.ErrUnknownFormat, why)) }
 
+// Doc returns the document that is being read.
+func (r *Reader) Doc() *input.Doc { return r.doc }
+
 // ReportAt tells of a repair at a position that was noted earlier.
 func (r *Reader) ReportAt(code feed.Code, at input.Position, format string, args ...any) {
 	r.doc.ReportAt(code, at, format, args...)

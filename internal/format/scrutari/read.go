@@ -116,6 +116,10 @@ func (p *reader) readCorpus() {
 		p.catalogue.Corpora = append(p.catalogue.Corpora, feed.Corpus{Name: name})
 	}
 	addFiche := func() {
+		if doc := p.Doc(); len(p.records) == doc.Limits.Fiches {
+			doc.FailLimit(feed.ErrTooManyFiches, doc.Limits.Fiches)
+			return
+		}
 		if rec := p.readFiche(name); !p.Cut {
 			p.records = append(p.records, rec)
 			if in.records[rec.ID] == nil {
