@@ -144,11 +144,12 @@ func TestKillLosesNoDelivery(t *testing.T) {
 	var reached sync.Map
 	callback := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		if r.Method == http.MethodGet {
+		switch {
+		case r.Method == http.MethodGet:
 			fmt.Fprint(w, r.FormValue("hub.challenge"))
-		} else if answered.Add(1) > allowed.Load() {
+		case answered.Add(1) > allowed.Load():
 			<-r.Context().Done()
-		} else if strings.Contains(string(body), "Fog") {
+		case strings.Contains(string(body), "Fog"):
 			reached.Store(r.URL.Path, true)
 		}
 	})
