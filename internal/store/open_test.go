@@ -136,3 +136,21 @@ func TestALostConnectionIsRetried(t *testing.T) {
 	w.check(<-marked)
 	w.shows(w.desk, "a!*")
 }
+
+func TestADatabasesOwnIsolationLevelIsNotUsed(t *testing.T) {
+	t.Parallel()
+	config := storetest.Postgres(t)
+	succeed(t, second(rawDB(t, config).Exec(
+		"DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET default_transaction_isolation = serializable', current_database()); END $$")))
+	w := newWorld(t, config)
+	w.publish(newsURL, numbered(40)...)
+	var marking sync.WaitGroup
+	for _, item := range w.items(w.desk, store.Query{}) {
+		marking.Go(func() {
+			if _, err := w.desk.Mark(t.Context(), []int64{item.ID}, store.MarkRead); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	marking.Wait()
+}

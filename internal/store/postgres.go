@@ -52,9 +52,11 @@ func openPostgres(ctx context.Context, address string) (dialect, *sql.DB, error)
 	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, c *pgx.Conn) error {
 		passVectorsAsBytes(c.TypeMap())
 		// Compiling costs more than any query here. Each has an index, which a
-		// plan kept from when its table was small must use too. And a node that
-		// freezes must not keep its locks.
-		_, err := c.Exec(ctx, "SET jit = off; SET enable_seqscan = off; SET idle_in_transaction_session_timeout = '5min'")
+		// plan kept from when its table was small must use too. A node that
+		// freezes must not keep its locks. And a statement that has waited for a
+		// lock must see what its holder wrote, whatever the database's own default.
+		_, err := c.Exec(ctx, `SET jit = off; SET enable_seqscan = off; SET idle_in_transaction_session_timeout = '5min';
+			SET default_transaction_isolation = 'read committed'`)
 		return err
 	}))
 	db.SetMaxOpenConns(postgresConnections)
