@@ -10,6 +10,7 @@ const (
 	block                   // it ends an open paragraph
 	breaks                  // it parts the words on either side
 	drop                    // its content goes with it
+	raw                     // its content is no markup, and runs to the end if it is not closed
 )
 
 // ruleFor returns an element's rule. None that is kept changes how a browser
@@ -33,7 +34,9 @@ func ruleFor(name []byte) rule {
 		return keep | void | breaks
 	case "wbr", "source":
 		return keep | void
-	case "script", "style", "iframe", "noembed", "noframes", "template", "svg", "select", "annotation", "annotation-xml":
+	case "script", "style", "iframe", "noembed", "noframes":
+		return drop | raw
+	case "template", "svg", "select", "annotation", "annotation-xml":
 		return drop
 	}
 	return 0

@@ -33,12 +33,21 @@ func (n *nesting) closeFrom(place int) {
 	}
 }
 
-// close closes the innermost element with the name, unless a table lies between.
-func (n *nesting) close(name string) {
-	if i, found := n.innermost(name, "table"); found == name {
-		n.closeFrom(i)
+// close closes the innermost element with the name, unless a table lies
+// between, and reports whether it did. Any heading stands for any other.
+func (n *nesting) close(name string) bool {
+	for i, open := range slices.Backward(n.open) {
+		if open == name || isHeadingName(open) && isHeadingName(name) {
+			n.closeFrom(i)
+			return true
+		} else if open == "table" {
+			break
+		}
 	}
+	return false
 }
+
+func isHeadingName(name string) bool { return len(name) == 2 && name[0] == 'h' && name[1] != 'r' }
 
 // makeRoom closes what the start of an element ends, and reports whether the
 // element can stand there.
@@ -48,12 +57,8 @@ func (n *nesting) makeRoom(name string, r rule) bool {
 	}
 	parent := 0
 	switch name {
-	case "a":
-		n.close("a")
-	case "h1", "h2", "h3", "h4", "h5", "h6":
-		if i, found := n.innermost("h1", "h2", "h3", "h4", "h5", "h6", "table"); i >= 0 && found != "table" {
-			n.closeFrom(i)
-		}
+	case "a", "h1", "h2", "h3", "h4", "h5", "h6":
+		n.close(name)
 	case "li":
 		if i, found := n.innermost("li", "ul", "ol", "td", "th"); found == "li" {
 			n.closeFrom(i)

@@ -4,7 +4,6 @@ package page
 
 import (
 	"bytes"
-	"cmp"
 	"net/url"
 	"strings"
 	"sync"
@@ -12,16 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
-
-// EmbedClass marks the link that stands for an iframe. A reader may load its
-// address in a sandboxed frame when the user asks.
-const EmbedClass = "embed"
-
-// idPrefix keeps an entry's anchors apart from those of the page that shows it.
-const idPrefix = "entry-"
 
 // cutNotice ends what passes [MaxBytes], before or after it is made safe.
 const cutNotice = "<p>[The rest is left out: it is past the limit of 16 MiB.]</p>"
@@ -38,6 +28,10 @@ type Content struct {
 
 // Sanitize makes HTML safe to show, and gives its text, in one pass. Addresses
 // are resolved against base; those that stay relative are dropped.
+//
+// It shares bluemonday's tokenizer, but that library leaves tags unbalanced, so
+// that an entry could close the page around it, and neither resolves addresses
+// nor gives text. Its pass alone takes 1.7 times as long as this one (bench/sanitize).
 func Sanitize(markup, base string) Content {
 	if markup == "" {
 		return Content{}
@@ -81,6 +75,7 @@ type sanitizer struct {
 	rawBase   string
 	base      *url.URL        // parsed when first needed
 	anchors   map[string]bool // found when first needed
+	endTags   map[string]int  // how many are left of each dropped element
 	lastImage string          // since the last text
 }
 
@@ -95,10 +90,7 @@ func (s *sanitizer) run() bool {
 		case html.StartTagToken, html.SelfClosingTagToken:
 			s.startTag(token == html.SelfClosingTagToken)
 		case html.EndTagToken:
-			name, _ := s.z.TagName()
-			if name, r := s.element(name); r&keep != 0 && r&void == 0 {
-				s.close(name)
-			}
+			s.endTag()
 		}
 	}
 	return false
@@ -141,7 +133,7 @@ func (s *sanitizer) startTag(selfClosing bool) {
 	if name == "iframe" {
 		s.embed()
 	}
-	if r&drop != 0 && !selfClosing {
+	if r&drop != 0 && !selfClosing && (r&raw != 0 || s.isClosed(name)) {
 		skipElement(s.z, name)
 		return
 	}
@@ -171,6 +163,31 @@ func (s *sanitizer) startTag(selfClosing bool) {
 	}
 }
 
+func (s *sanitizer) endTag() {
+	inLine := s.text.inLine()
+	tag, _ := s.z.TagName()
+	name, r := s.element(tag)
+	closed := r&keep != 0 && r&void == 0 && s.close(name)
+	if name == "br" || name == "p" && !closed && inLine { // a browser breaks the line at both
+		s.out = append(s.out, "<br>"...)
+	}
+}
+
+// isClosed reports whether an end tag is left for an element that is to be
+// dropped. Without one it is a tag named in a sentence, or a slip, and must not
+// take the rest of the entry with it.
+func (s *sanitizer) isClosed(name string) bool {
+	if s.endTags == nil {
+		s.endTags = map[string]int{}
+	}
+	left, counted := s.endTags[name]
+	if !counted {
+		left = strings.Count(strings.ToLower(s.markup), "</"+name)
+	}
+	s.endTags[name] = left - 1
+	return left > 0
+}
+
 // skipElement reads past the end of the element whose start tag was just read.
 func skipElement(z *html.Tokenizer, name string) {
 	for depth := 1; depth > 0; {
@@ -182,6 +199,8 @@ func skipElement(z *html.Tokenizer, name string) {
 		case html.StartTagToken:
 			if tag, _ := z.TagName(); string(tag) == name {
 				depth++
+			} else if name == "svg" { // in which no element holds raw text
+				z.NextIsNotRawText()
 			}
 		case html.EndTagToken:
 			if tag, _ := z.TagName(); string(tag) == name {
@@ -221,91 +240,4 @@ func (s *sanitizer) attr(name, value string) {
 		s.out = append(append(append(s.out, ' '), name...), `="`...)
 		s.out = append(appendEscaped(s.out, value), '"')
 	}
-}
-
-func (s *sanitizer) link(href string) {
-	if id, ok := strings.CutPrefix(href, "#"); ok && s.isAnchor(id) {
-		s.attr("href", "#"+idPrefix+strings.TrimPrefix(id, idPrefix))
-	} else if address := SafeURL(s.resolve(href)); address != "" {
-		s.attr("href", address)
-		s.out = append(s.out, ` rel="noopener noreferrer"`...)
-	}
-}
-
-// isAnchor reports whether the markup both has an id and links to it, as with a footnote.
-func (s *sanitizer) isAnchor(id string) bool {
-	if s.anchors == nil {
-		s.anchors = findAnchors(s.markup)
-	}
-	return s.anchors[id]
-}
-
-func findAnchors(markup string) map[string]bool {
-	anchors := map[string]bool{}
-	if !strings.Contains(markup, `="#`) && !strings.Contains(markup, `='#`) {
-		return anchors
-	}
-	var attrs attributes
-	var ids []string
-	linked := map[string]bool{}
-	for z := html.NewTokenizer(strings.NewReader(markup)); z.Next() != html.ErrorToken; {
-		_, hasAttrs := z.TagName()
-		attrs.read(z, hasAttrs)
-		if id, ok := strings.CutPrefix(attrs.get("href"), "#"); ok {
-			linked[id] = true
-		}
-		if id := attrs.get("id"); id != "" {
-			ids = append(ids, id)
-		}
-	}
-	for _, id := range ids {
-		anchors[id] = linked[id]
-	}
-	return anchors
-}
-
-// embed writes a link in place of an iframe.
-func (s *sanitizer) embed() {
-	address := cmp.Or(s.webURL(s.attrs.get("src")), s.webURL(s.attrs.get("data-src")))
-	if address == "" || s.attrs.invisible() || !s.makeRoom("a", keep) {
-		return
-	}
-	s.out = append(s.out, `<a class="`+EmbedClass+`"`...)
-	s.link(address)
-	s.out = appendEscaped(append(s.out, '>'), cmp.Or(s.attrs.get("title"), address))
-	s.out = append(s.out, "</a>"...)
-}
-
-// imageSource returns an image's address, or "" for a tracking pixel.
-func (s *sanitizer) imageSource() string {
-	if s.attrs.invisible() {
-		return ""
-	}
-	source := s.attrs.imageSource()
-	for _, kind := range [...]string{"png", "jpeg", "gif", "webp", "avif"} {
-		if rest, ok := strings.CutPrefix(source, "data:image/"); ok && strings.HasPrefix(rest, kind+";") {
-			return source
-		}
-	}
-	if source = s.webURL(source); isBeacon(source) {
-		return ""
-	}
-	return source
-}
-
-func (s *sanitizer) webURL(ref string) string {
-	if address := s.resolve(ref); uri.IsWeb(address) {
-		return StripTracking(address)
-	}
-	return ""
-}
-
-func (s *sanitizer) resolve(ref string) string {
-	if ref == "" {
-		return ""
-	}
-	if s.rawBase != "" && !uri.IsWeb(ref) {
-		s.base, s.rawBase = parseBase(s.rawBase), ""
-	}
-	return Resolve(s.base, ref)
 }

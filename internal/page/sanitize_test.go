@@ -40,6 +40,15 @@ var sanitizeCases = []struct{ name, in, html, text string }{
 	{"headings do not nest", `<h1>a<div><h2>b</h2></div></h1>`, `<h1>a<div></div></h1><h2>b</h2>`, "a\nb"},
 	{"table", `<td>x<table><tr><td>a<td>b<tr><td>c</table>`, `x<table><tr><td>a</td><td>b</td></tr><tr><td>c</td></tr></table>`, "x\na\nb\nc"},
 	{"mathematics", `<math><mi>x</mi><annotation>\x</annotation></math>`, `<math><mi>x</mi></math>`, "x"},
+	{"an unclosed element that would be dropped", `<select></SELECT>A <select> or <template><p>b<svg><path d="x"><p>c`, `A  or <p>b</p><p>c</p>`, "A or\nb\nc"},
+	{"an unclosed script", `a<script>x("<b>")`, `a`, "a"},
+	{"no raw text in SVG", `<svg><style>p{}</svg>a`, `a`, "a"},
+	{"end tags that break a line", `a</br>b</p>c<p><div>d</div></p>`, `a<br>b<br>c<p></p><div>d</div>`, "a\nb\nc\nd"},
+	{"any heading's end tag", `<h1>a</h2>b`, `<h1>a</h1>b`, "a\nb"},
+	{"a tag that ends noscript inside a value", `<noscript><p title="</noscript><img onerror=x>">`, `<p title="&lt;/noscript&gt;&lt;img onerror=x&gt;"></p>`, ""},
+	{"a script that comments out its end", `<script><!--<script></script>x</script>a`, `a`, "a"},
+	{"a hidden scheme", `<a href="&#1;javascript:x">a</a><a href="javascript&colon;x">b</a>`, `<a>a</a><a>b</a>`, "ab"},
+	{"a repeated attribute", `<a href="/a" href="javascript:x">a</a>`, `<a href="https://example.org/a"` + rel + `>a</a>`, "a"},
 	{"bytes that no store takes", "a\x00b\xff", "ab\uFFFD", "ab\uFFFD"},
 }
 

@@ -46,6 +46,9 @@ func tidyPrefix(text []byte, from int) (n int) {
 	return n
 }
 
+// inLine reports whether there are words since the last break.
+func (t *plainText) inLine() bool { return len(*t) > 0 && (*t)[len(*t)-1] != '\n' }
+
 func (t *plainText) breakLine() {
 	if trimmed := t.trimmed(); len(trimmed) > 0 {
 		*t = trimmed
