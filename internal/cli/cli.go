@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"reflect"
 	"slices"
 	"strings"
 	"syscall"
@@ -85,17 +86,29 @@ func untilSignal() context.Context {
 	return ctx
 }
 
+// grammarFor returns commands, or for a call of a document command just that one:
+// building the flags of all of them takes longer than reading a small document.
+func grammarFor(args []string) any {
+	if len(args) > 0 && slices.Contains([]string{"parse", "convert", "validate", "discover", "scrape"}, args[0]) {
+		all := reflect.TypeFor[commands]()
+		command, _ := all.FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, args[0]) })
+		version, _ := all.FieldByName("Version")
+		return reflect.New(reflect.StructOf([]reflect.StructField{command, version})).Interface()
+	}
+	return &commands{}
+}
+
 // Main runs the process's command line and returns its exit status.
 func Main() int {
 	con := &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}
-	parser := kong.Must(&commands{},
+	args := os.Args[1:]
+	parser := kong.Must(grammarFor(args),
 		kong.Name("sheaf"),
 		kong.Description("Read, write, validate, publish and harvest feeds and sitemaps."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindSingletonProvider(untilSignal),
 		kong.Bind(con),
 	)
-	args := os.Args[1:]
 	if len(args) == 0 { // a wrong call, to which the help is the best answer
 		parser.Stdout, parser.Exit, args = con.err, func(int) { os.Exit(exitUsage) }, []string{"help"}
 	}

@@ -105,6 +105,7 @@ func flagFor(l feed.Loss) string {
 }
 
 func (c *convertCmd) Run(con *console) error {
+	relaxCollector()
 	name := fetch.Redact(c.Doc)
 	doc, err := newOpener(con).open(context.Background(), c.Doc)
 	if err != nil {

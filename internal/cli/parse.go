@@ -33,6 +33,7 @@ type parseCmd struct {
 }
 
 func (c *parseCmd) Run(con *console) error {
+	relaxCollector()
 	docs, out := newOpener(con), jsonout.New(con.out, isTerminal(con.out))
 	var failure error
 	for _, arg := range c.Docs {

@@ -30,6 +30,7 @@ func (c *validateCmd) Run(con *console) error {
 	if c.Site && (c.Base != "" || c.Charset != "") {
 		return usageError{errors.New("--base and --charset are for single documents, not for --site")}
 	}
+	relaxCollector()
 	docs, out := newOpener(con), bufio.NewWriter(con.out)
 	auditor := &audit.Auditor{Client: docs.client, Base: c.Base, Charset: c.Charset}
 	if !c.JSON {

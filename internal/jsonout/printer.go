@@ -6,8 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
-
-	"github.com/goccy/go-json/jsontext"
+	"slices"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 )
@@ -29,7 +28,7 @@ type Printer struct {
 	count   int
 	started bool // the object's opening is written
 	line    []byte
-	light   feed.Entry
+	unusual feed.Entry // what appendEntry leaves to encoding/json
 }
 
 // New returns a Printer that writes one line for each document, or with indent
@@ -92,29 +91,6 @@ func (p *Printer) End(failure error) error {
 	return p.err
 }
 
-// appendEntry quotes the two fields that hold nearly all of a feed's bytes
-// with jsontext, which does it six times as fast as encoding/json. Its own
-// Marshal is not used for the rest, since it takes milliseconds to warm up.
-func (p *Printer) appendEntry(dst []byte, e *feed.Entry) []byte {
-	if p.indent {
-		return appendValue(p, dst, e, "    ")
-	}
-	p.light = *e
-	p.light.Summary, p.light.Content = "", ""
-	dst = appendValue(p, dst, &p.light, "")
-	dst = dst[:len(dst)-len("}")]
-	for _, field := range [...]struct{ key, text string }{{`"summary":`, e.Summary}, {`"content":`, e.Content}} {
-		if field.text == "" {
-			continue
-		}
-		if dst[len(dst)-1] != '{' {
-			dst = append(dst, ',')
-		}
-		dst, _ = jsontext.AppendQuote(append(dst, field.key...), field.text) // it mends the only fault, invalid UTF-8
-	}
-	return append(dst, '}')
-}
-
 func (p *Printer) appendFile(dst []byte) []byte {
 	return appendValue(p, p.appendKey(append(dst, '{'), `"file":`), &p.file, "")
 }
@@ -143,7 +119,11 @@ func appendFields[T any](p *Printer, dst []byte, v *T) []byte {
 	if dst = appendValue(p, dst, v, ""); len(dst)-start <= len("{}") {
 		return dst[:start]
 	}
-	dst[start] = ','
+	if start > 0 && dst[start-1] == '{' {
+		dst = slices.Delete(dst, start, start+1)
+	} else {
+		dst[start] = ','
+	}
 	return bytes.TrimSuffix(dst[:len(dst)-1], []byte("\n"))
 }
 

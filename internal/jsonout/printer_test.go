@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -27,7 +29,7 @@ func TestPrintedObjectReadsBack(t *testing.T) {
 		"no entries":           {Feed: feed.Feed{Head: head}},
 		"entries and problems": {Feed: feed.Feed{
 			Head:     head,
-			Entries:  []*feed.Entry{{}, {Summary: "<b>s</b>"}, {Title: "t", Summary: "s", Content: "c"}},
+			Entries:  []*feed.Entry{{}, {Summary: "<b>s</b>"}, {Language: "fr"}, everyField[feed.Entry](t)},
 			Problems: []*feed.Problem{{Line: 1, Column: 2, Code: feed.BadDate, Message: "m"}},
 		}},
 		"more than is held, then an error": {Feed: feed.Feed{Head: head, Entries: []*feed.Entry{long, {ID: "a"}, long}}, Error: "cut"},
@@ -75,4 +77,38 @@ func printAll(t *testing.T, p *Printer, doc *printed) {
 	if err := p.End(failure); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// everyField gives each text, number, time and list in a T a value of its own, so
+// that a field which appendEntry misses or misnames does not read back.
+func everyField[T any](t *testing.T) *T {
+	t.Helper()
+	n := 0
+	var fill func(v reflect.Value, depth int)
+	fill = func(v reflect.Value, depth int) {
+		switch n++; {
+		case depth > 5:
+		case v.Type() == reflect.TypeFor[time.Time]():
+			v.Set(reflect.ValueOf(time.Unix(int64(n), 0).UTC()))
+		case v.Kind() == reflect.String:
+			v.SetString(fmt.Sprint(`"é`, n))
+		case v.CanInt():
+			v.SetInt(int64(n))
+		case v.CanFloat():
+			v.SetFloat(1 / float64(n))
+		case v.Kind() == reflect.Pointer:
+			v.Set(reflect.New(v.Type().Elem()))
+			fill(v.Elem(), depth+1)
+		case v.Kind() == reflect.Slice:
+			v.Set(reflect.MakeSlice(v.Type(), 2, 2))
+			fill(v.Index(0), depth+1)
+		case v.Kind() == reflect.Struct:
+			for _, field := range v.Fields() {
+				fill(field, depth+1)
+			}
+		}
+	}
+	v := new(T)
+	fill(reflect.ValueOf(v).Elem(), 0)
+	return v
 }
