@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -73,6 +74,20 @@ func TestRepeatsAreCounted(t *testing.T) {
 		if p.Count != 498 || p.Line != 3 {
 			t.Errorf("got %+v, want a count of 498 on line 3", p)
 		}
+	}
+}
+
+// Each bad byte becomes three, which must not make the buffer grow with the document.
+func TestBadBytesAreReadInFlatMemory(t *testing.T) {
+	in := strings.NewReader("<opml>" + strings.Repeat("<x>"+strings.Repeat("\xff", 1000)+"</x>", 4000) + "</opml>")
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	if _, err := sheaf.Parse(in); err != nil {
+		t.Fatal(err)
+	}
+	runtime.ReadMemStats(&after)
+	if got := after.TotalAlloc - before.TotalAlloc; got > 3*uint64(in.Size()) {
+		t.Errorf("%d bytes allocated for %d", got, in.Size())
 	}
 }
 

@@ -109,6 +109,10 @@ func (d *Doc) clean() {
 	if len(fresh) == 0 {
 		return
 	}
+	if d.Encoding == UTF8 && !d.afterCR && isClean(fresh) {
+		d.end += len(fresh)
+		return
+	}
 	valid := d.fits(fresh)
 	if valid && !d.afterCR && indexControl(fresh) == len(fresh) {
 		d.end += len(fresh)

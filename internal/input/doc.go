@@ -136,7 +136,7 @@ func (d *Doc) More() bool {
 	}
 	for empty := 0; !d.drained; empty++ {
 		d.makeRoom()
-		n, err := d.src.Read(d.buf[len(d.buf):cap(d.buf)])
+		n, err := d.src.Read(d.buf[len(d.buf):min(cap(d.buf), len(d.buf)+bufferSize)])
 		d.buf = d.buf[:len(d.buf)+n]
 		if n > 0 {
 			empty = 0
@@ -164,7 +164,8 @@ func (d *Doc) More() bool {
 }
 
 func (d *Doc) makeRoom() {
-	if cap(d.buf)-len(d.buf) >= minRead {
+	// Cleaning may lengthen the buffer, so room alone does not show that little is consumed.
+	if cap(d.buf)-len(d.buf) >= minRead && d.pos < max(bufferSize, len(d.buf)/2) {
 		return
 	}
 	for depth := range d.marks {

@@ -3,10 +3,11 @@ package input
 import (
 	"bufio"
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 )

@@ -15,15 +15,29 @@ const (
 	tops = 0x80 * ones
 )
 
+// plainASCII returns how many of the first bytes, in blocks of 32, are ASCII that
+// needs no cleaning.
+func plainASCII(b []byte) int {
+	rest := b
+	for len(rest) >= 32 {
+		w, x, y, z := load(rest[0:8]), load(rest[8:16]), load(rest[16:24]), load(rest[24:32])
+		if (w|x|y|z|^(allowed(w)&allowed(x)&allowed(y)&allowed(z)))&tops != 0 {
+			break
+		}
+		rest = rest[32:]
+	}
+	return len(b) - len(rest)
+}
+
 // indexControl returns the place of the first byte below space, other than tab
 // and line feed, or len(b).
 func indexControl(b []byte) int {
 	rest := b
-	for len(rest) >= 32 {
-		if (controls(rest[0:8])|controls(rest[8:16])|controls(rest[16:24])|controls(rest[24:32]))&tops != 0 {
+	for ; len(rest) >= 16; rest = rest[16:] {
+		x, y := load(rest[0:8]), load(rest[8:16])
+		if (x|allowed(x&^tops))&(y|allowed(y&^tops))&tops != tops {
 			break
 		}
-		rest = rest[32:]
 	}
 	for i, c := range rest {
 		if c < ' ' && c != '\n' && c != '\t' {
@@ -33,13 +47,34 @@ func indexControl(b []byte) int {
 	return len(b)
 }
 
-// controls sets the top bit of each of eight bytes that indexControl looks for.
-// Adding 0x80-n to seven bits sets the top bit exactly when they are n or more.
-func controls(b []byte) uint64 {
-	x := binary.LittleEndian.Uint64(b)
-	low := x &^ tops
-	tabOrLF := (low + (0x80-'\t')*ones) &^ (low + (0x80-'\v')*ones)
-	return ^(x | (low + (0x80-' ')*ones) | tabOrLF)
+func load(b []byte) uint64 { return binary.LittleEndian.Uint64(b) }
+
+// allowed sets the top bit of each of eight bytes of ASCII that is a tab, a line
+// feed, or a space or more. Adding 0x80-n sets it exactly in those that are n or more.
+func allowed(x uint64) uint64 {
+	return (x + (0x80-'\t')*ones) ^ (x + (0x80-'\v')*ones) ^ (x + (0x80-' ')*ones)
+}
+
+// isClean reports whether b is UTF-8 with no control character. Most text is long
+// runs of ASCII, which one pass settles; the rest is taken in growing strides.
+func isClean(b []byte) bool {
+	for stride := 32; len(b) > 0; {
+		n := plainASCII(b)
+		if b = b[n:]; n > 0 {
+			stride = 32
+		} else {
+			stride = min(4*stride, 8<<10)
+		}
+		end := min(stride, len(b))
+		for end < len(b) && !utf8.RuneStart(b[end]) {
+			end++
+		}
+		if indexControl(b[:end]) < end || !utf8.Valid(b[:end]) {
+			return false
+		}
+		b = b[end:]
+	}
+	return true
 }
 
 // countRunes is several times as fast as utf8.RuneCount, which matters because
@@ -47,7 +82,7 @@ func controls(b []byte) uint64 {
 func countRunes(b []byte) int {
 	n := len(b)
 	for ; len(b) >= 8; b = b[8:] {
-		if x := binary.LittleEndian.Uint64(b); x&tops != 0 {
+		if x := load(b); x&tops != 0 {
 			n -= bits.OnesCount64(x &^ (x << 1) & tops)
 		}
 	}
@@ -68,7 +103,7 @@ func AppendUntil(dst, src []byte, stop byte) ([]byte, int) {
 		from, to := (*[near]byte)(src), (*[near]byte)(dst[start:cap(dst)])
 		*to = *from
 		for i := 0; i < near; i += 8 {
-			x := binary.LittleEndian.Uint64(from[i:]) ^ uint64(stop)*ones
+			x := load(from[i:]) ^ uint64(stop)*ones
 			if zeros := (x - ones) &^ x & tops; zeros != 0 {
 				n := i + bits.TrailingZeros64(zeros)/8
 				return dst[:start+n], n

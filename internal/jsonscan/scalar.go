@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -140,6 +141,7 @@ func (s *Scanner) appendString(dst []byte) []byte {
 	if bytes.IndexByte(raw, '\n') >= 0 || bytes.IndexByte(raw, '\t') >= 0 {
 		s.doc.Report(feed.BadJSON, at+int64(bytes.IndexAny(raw, "\n\t")), `a raw line end or tab in a string; write it as \n or \t`)
 	}
+	dst = slices.Grow(dst, len(raw))
 	for i := 0; ; {
 		var n int
 		dst, n = input.AppendUntil(dst, raw[i:], '\\')

@@ -10,7 +10,12 @@ import (
 
 // HTML reads an element whose text is HTML. Tags that were left unescaped in it
 // are part of that HTML.
-func (r *Reader) HTML() string { return markup.Unwrap(r.serialize(false)) }
+func (r *Reader) HTML() string {
+	if text, ok := r.Leaf(); ok {
+		return markup.Unwrap(r.doc.String(bytes.TrimSpace(text)))
+	}
+	return markup.Unwrap(r.serialize(false))
+}
 
 // XHTML reads an element whose children are the markup, and whose text is text.
 // A div around all of it is only a wrapper, and is left out.

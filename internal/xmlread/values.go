@@ -16,6 +16,9 @@ import (
 // The bytes are valid until the next call that reads. Text that is cut short
 // is left out, since part of a value is a wrong value.
 func (r *Reader) Bytes() []byte {
+	if text, ok := r.Leaf(); ok {
+		return bytes.TrimSpace(text)
+	}
 	depth := r.Depth()
 	_, more := r.inner(depth)
 	text := r.Text
@@ -120,6 +123,10 @@ func (r *Reader) Element() feed.Element {
 			a := &r.Attrs[i]
 			e.Attrs[i] = feed.Attr{Space: a.URI, Prefix: keep(a.Prefix()), Name: keep(a.Local), Value: keep(a.Value)}
 		}
+	}
+	if text, ok := r.Leaf(); ok {
+		e.Text = keep(bytes.TrimSpace(text))
+		return e
 	}
 	depth := r.Depth()
 	var text []byte

@@ -180,9 +180,8 @@ func (s *Scanner) pop(implied bool) {
 
 // readEndTag reads "</" and what follows, and sets how many elements it closes.
 func (s *Scanner) readEndTag() {
-	top := s.openName(len(s.open) - 1)
-	if w, n := s.doc.Window(), len(top)+2; n < len(w) && w[n] == '>' && bytes.Equal(w[2:n], top) {
-		s.doc.Advance(n + 1)
+	if n := s.lexOwnEnd(s.doc.Window()); n > 0 {
+		s.doc.Advance(n)
 		s.closing = 1
 		return
 	}
@@ -208,6 +207,16 @@ func (s *Scanner) readEndTag() {
 		s.closing = len(s.open) - match
 	}
 	s.doc.Advance(length)
+}
+
+// lexOwnEnd returns the length of the innermost element's end tag, if w starts
+// with it and it is spelt exactly, or else 0.
+func (s *Scanner) lexOwnEnd(w []byte) int {
+	name := s.names[s.open[len(s.open)-1].nameStart:]
+	if n := len(name) + len("</"); n < len(w) && w[0] == '<' && w[1] == '/' && w[n] == '>' && bytes.Equal(w[2:n], name) {
+		return n + 1
+	}
+	return 0
 }
 
 // readBackslashedEndTag reads <\a> and <\/a> as the end of the innermost element, if that is a.

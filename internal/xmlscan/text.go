@@ -32,6 +32,41 @@ func (s *Scanner) readText() bool {
 	return s.doc.Err() == nil
 }
 
+// Leaf is a short cut from a start tag to its end tag, for an element that is
+// already read and holds just text or just one CDATA section. It returns that,
+// mostly without copying it, or else does nothing.
+func (s *Scanner) Leaf() (text []byte, ok bool) {
+	w := s.doc.Window()
+	n := bytes.IndexByte(w, '<')
+	if s.isEmpty || n < 0 || len(w) > s.doc.Limits.Token {
+		return nil, false
+	}
+	text, rest := w[:n], w[n:]
+	body, isSection := bytes.CutPrefix(rest, []byte("<![CDATA["))
+	if isSection {
+		if text, rest, ok = bytes.Cut(body, []byte("]]>")); !ok || skipSpace(w, 0) < n || bytes.Contains(text, []byte("[CDATA[")) {
+			return nil, false
+		}
+		rest = rest[skipSpace(rest, 0):]
+	}
+	end := s.lexOwnEnd(rest)
+	if end == 0 {
+		return nil, false
+	}
+	if !isSection && bytes.IndexByte(text, '&') >= 0 {
+		s.Text = s.appendDecoded(s.Text[:0], text, s.doc.Offset())
+		if text = s.Text; len(text) > s.doc.Limits.Token {
+			s.doc.FailTooLarge()
+		}
+		if s.doc.Err() != nil {
+			return nil, false
+		}
+	}
+	s.doc.Advance(len(w) - len(rest) + end)
+	s.pop(false)
+	return text, true
+}
+
 // reportSectionEnd reports "]]>" in the text at the window's start.
 func (s *Scanner) reportSectionEnd(text []byte) {
 	if i := bytes.Index(text, []byte("]]>")); i >= 0 {

@@ -36,6 +36,9 @@ type group struct {
 	links             []link
 }
 
+// maxLinks splits a long group, which would otherwise be copied each time it grew.
+const maxLinks = 1024
+
 type link struct {
 	fiche, keyword string
 	weight         int
@@ -71,8 +74,11 @@ func (p *reader) send() {
 func (p *reader) resolve() {
 	for _, g := range p.groups {
 		in, of := cmp.Or(p.corpora[g.corpus], new(corpusIndex)), cmp.Or(p.thesauri[g.thesaurus], new(thesaurusIndex))
+		var rec *record
 		for _, l := range g.links {
-			rec := in.records[l.fiche]
+			if rec == nil || rec.ID != l.fiche { // a fiche's links mostly come together
+				rec = in.records[l.fiche]
+			}
 			switch keyword, found := of.keywords[l.keyword]; {
 			case rec != nil && found:
 				rec.links = append(rec.links, resolved{of.place, keyword, l.weight})
