@@ -50,6 +50,13 @@ func (r *Reader) limitOut() {
 // Literal reads the element as text that means just what it says.
 func (r *Reader) Literal() string { return r.doc.String(r.Bytes()) }
 
+// Verbatim reads the element's text, untrimmed. It is not ok if the element holds
+// others, which are left unread, or is cut short.
+func (r *Reader) Verbatim() (text string, ok bool) {
+	_, more := r.inner(r.Depth())
+	return string(r.Text), !more && !r.Cut
+}
+
 // Plain reads the element as text that may be HTML in disguise, as RSS titles are.
 func (r *Reader) Plain() string { return markup.Plain(r.HTML()) }
 

@@ -1,7 +1,6 @@
 package scrutari
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -22,10 +21,10 @@ func readHeader(r *xmlread.Reader, h *feed.Head) (found bool) {
 			}
 		case fragment:
 			// Not trimmed: a piece may end in the middle of a tag or a sentence.
-			if text := r.Bytes(); len(text) != len(bytes.TrimSpace(r.Text)) {
-				r.BadValue(string(text), "escaped text or CDATA")
+			if text, ok := r.Verbatim(); ok {
+				pieces = append(pieces, feed.Piece{Text: text})
 			} else if !r.Cut {
-				pieces = append(pieces, feed.Piece{Text: string(r.Text)})
+				r.Report(feed.BadValue, "<%s> may hold only escaped text or CDATA; left out", fragment.Name)
 			}
 		}
 		found = found || kind != nil
