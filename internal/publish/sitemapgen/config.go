@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dlclark/regexp2/v2"
 
@@ -191,7 +192,10 @@ func (c *Config) filter(e element) error {
 		expression = wildcard(expression)
 	}
 	pattern, err := regexp2.Compile(expression, regexp2.RE2)
-	c.Survey.Filters = append(c.Survey.Filters, survey.Filter{Pattern: pattern, Pass: action == "pass"})
+	if err == nil {
+		pattern.MatchTimeout = 2 * time.Second // it backtracks, as Python's do
+		c.Survey.Filters = append(c.Survey.Filters, survey.Filter{Pattern: pattern, Pass: action == "pass"})
+	}
 	return cmp.Or(kindErr, actionErr, err)
 }
 

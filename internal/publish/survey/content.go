@@ -13,10 +13,13 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/page"
 )
 
+const summaryLength = 300
+
+// What a page says past these limits is left out.
 const (
-	summaryLength = 300
-	// maxImages is the image extension's limit for one address.
-	maxImages = 1000
+	maxText  = 2000 // characters of a title or a description
+	maxNames = 100  // authors, or keywords
+	maxLinks = 1000 // translations, or images, for which it is the extension's limit
 )
 
 // unbuilt returns why a file that is named like a page is none, or "".
@@ -35,12 +38,12 @@ func unbuilt(p *page.Page) Reason {
 func (s *Survey) describe(m *page.Meta) *Content {
 	c := &Content{
 		Kind:      HTML,
-		Title:     m.Title,
-		Summary:   withoutEmails(cmp.Or(m.Description, page.Excerpt(strings.TrimPrefix(m.Text, m.Title+"\n"), summaryLength))),
+		Title:     page.Excerpt(m.Title, maxText),
+		Summary:   withoutEmails(cmp.Or(page.Excerpt(m.Description, maxText), page.Excerpt(strings.TrimPrefix(m.Text, m.Title+"\n"), summaryLength))),
 		Language:  languageTag(m.Language),
 		Published: m.Published, Modified: m.Modified,
-		Authors: m.Authors, Keywords: m.Keywords,
-		Image: s.webAddress(m.Image), Icon: s.webAddress(m.Icon), SiteName: m.SiteName,
+		Authors: bounded(m.Authors), Keywords: bounded(m.Keywords),
+		Image: s.webAddress(m.Image), Icon: s.webAddress(m.Icon), SiteName: page.Excerpt(m.SiteName, maxText),
 		canonical: m.Canonical,
 	}
 	switch {
@@ -57,19 +60,27 @@ func (s *Survey) describe(m *page.Meta) *Content {
 	add(m.Description)
 	add(m.Text)
 	for _, image := range m.Images {
-		if image = s.webAddress(image); image != "" && len(c.Images) < maxImages {
+		if image = s.webAddress(image); image != "" && len(c.Images) < maxLinks {
 			c.Images = append(c.Images, image)
 			name, _, _ := strings.Cut(s.Base.Relative(image), "?") // a query often names the build
 			add(name)
 		}
 	}
 	c.Digest = hash.Sum64()
-	for _, link := range m.Translations {
+	for _, link := range m.Translations[:min(len(m.Translations), maxLinks)] {
 		if link.Href, link.Language = s.webAddress(link.Href), languageTag(link.Language); link.Href != "" && link.Language != "" {
 			c.Translations = append(c.Translations, link)
 		}
 	}
 	return c
+}
+
+func bounded(names []string) []string {
+	names = names[:min(len(names), maxNames)]
+	for i, name := range names {
+		names[i] = page.Excerpt(name, maxText)
+	}
+	return names
 }
 
 // webAddress returns a page's reference as it may be published, or "".

@@ -104,7 +104,7 @@ func (w *walk) enter(ctx context.Context, folder *node) error {
 	folder.children = make([]node, len(entries))
 	for i, entry := range entries {
 		folder.children[i] = w.judge(folder.name, entry)
-		if entry.Name() == ".htaccess" && w.keepsPublicOut(w.file(folder.name+entry.Name())) {
+		if entry.Name() == ".htaccess" && w.keepsPublicOut(ctx, w.file(folder.name+entry.Name())) {
 			folder.children, folder.omitted = nil, Protected
 			return nil
 		}
@@ -244,9 +244,9 @@ func (w *walk) list(name, file string) *Page {
 // Robots is the path of a robots.txt to obey.
 type Robots string
 
-func (r Robots) read(_ context.Context, s *Survey) error {
+func (r Robots) read(ctx context.Context, s *Survey) error {
 	var text []byte
-	err := s.eachLine(string(r), "", func(_ int, line []byte) error {
+	err := s.eachLine(ctx, string(r), "", func(_ int, line []byte) error {
 		text = append(append(text, line...), '\n')
 		return nil
 	})

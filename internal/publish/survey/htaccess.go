@@ -1,15 +1,16 @@
 package survey
 
 import (
+	"context"
 	"slices"
 	"strings"
 )
 
 // keepsPublicOut reports whether an .htaccess file closes its folder's pages to visitors.
-func (s *Survey) keepsPublicOut(file string) bool {
+func (s *Survey) keepsPublicOut(ctx context.Context, file string) bool {
 	var asksForUser, denies, allows bool
 	var partial []bool // for each open section, whether it guards only some files, methods or requests
-	err := s.eachLine(file, "", func(_ int, line []byte) error {
+	err := s.eachLine(ctx, file, "", func(_ int, line []byte) error {
 		words := strings.Fields(strings.ToLower(strings.ReplaceAll(string(line), ">", " ")))
 		if len(words) == 0 {
 			return nil

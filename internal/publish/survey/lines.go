@@ -1,6 +1,9 @@
 package survey
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -10,9 +13,14 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/input"
 )
 
+const (
+	standardInput = "-"
+	maxLine       = 1 << 20
+)
+
 // expand returns the files that a pattern names, of which there must be one.
 func expand(pattern string) ([]string, error) {
-	if _, err := os.Stat(pattern); err == nil {
+	if _, err := os.Stat(pattern); err == nil || pattern == standardInput {
 		return []string{pattern}, nil
 	}
 	files, err := filepath.Glob(pattern)
@@ -36,14 +44,16 @@ func eachFile(pattern string, read func(file string) error) error {
 
 // eachLine gives use each line of a text file, gzipped or not, as UTF-8. A
 // line is valid only during the call, and an error from use ends the reading.
-func (s *Survey) eachLine(file, charset string, use func(number int, line []byte) error) error {
-	f, err := os.Open(file)
-	if err != nil {
-		return fmt.Errorf("%s: %w", file, cause(err))
+func (s *Survey) eachLine(ctx context.Context, file, charset string, use func(number int, line []byte) error) (err error) {
+	f := os.Stdin
+	if file != standardInput {
+		if f, err = os.Open(file); err != nil {
+			return fmt.Errorf("%s: %w", file, cause(err))
+		}
+		defer f.Close()
 	}
-	defer f.Close()
 	var doc *input.Doc
-	doc = input.New(f, input.Options{Charset: charset, Limits: feed.Limits{Decompressed: math.MaxInt64}}, func(p *feed.Problem) {
+	doc = input.New(f, input.Options{Charset: charset, Limits: feed.Limits{Token: maxLine, Decompressed: math.MaxInt64}}, func(p *feed.Problem) {
 		switch p.Code {
 		case feed.UnknownCharset:
 			doc.Fail(fmt.Errorf("the character set %q is unknown", charset))
@@ -59,8 +69,11 @@ func (s *Survey) eachLine(file, charset string, use func(number int, line []byte
 		if end < 0 {
 			end = len(doc.Window())
 		}
-		if err := use(number, doc.Window()[:end]); err != nil {
-			return fmt.Errorf("%s:%d: %w", file, number, err)
+		if end > maxLine || errors.Is(doc.Err(), feed.ErrTokenTooLarge) {
+			return fmt.Errorf("%s:%d: the line is longer than %d MiB", file, number, maxLine>>20)
+		}
+		if err := cmp.Or(use(number, doc.Window()[:end]), s.err, ctx.Err()); err != nil {
+			return err
 		}
 		doc.Advance(end + 1)
 	}

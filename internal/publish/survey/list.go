@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -44,49 +45,69 @@ type row struct {
 	text   string
 }
 
-func (l List) read(_ context.Context, s *Survey) error {
+func (l List) read(ctx context.Context, s *Survey) error {
 	return eachFile(l.Glob, func(file string) error {
-		var rows []row
-		err := s.eachLine(file, l.Charset, func(number int, line []byte) error {
-			// Tabs stay, as they hold the places of empty cells.
-			text := strings.TrimFunc(string(line), func(r rune) bool { return r != '\t' && isBlank(r) })
-			if bare := strings.Trim(text, "\",;|\t "); bare != "" && bare[0] != '#' {
-				rows = append(rows, row{number, text})
-			}
-			return nil
-		})
-		if err != nil {
-			return err
+		if slices.Contains([]string{".xlsx", ".xls", ".ods", ".numbers"}, strings.ToLower(filepath.Ext(file))) {
+			return errors.New(file + ": a workbook cannot be read: save it as CSV")
 		}
-		return l.readRows(s, file, rows)
+		r := &listReader{Survey: s, List: l, file: file}
+		err := s.eachLine(ctx, file, l.Charset, r.add)
+		if err == nil {
+			err = r.flush()
+		}
+		if err == nil && r.rows > 0 && r.addresses == 0 {
+			return errors.New(file + ": no line holds an address, such as " + string(s.Base) + "about.html")
+		}
+		return err
 	})
 }
 
 func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
-func (l List) readRows(s *Survey, file string, rows []row) error {
-	t := table{separator: '\t', columns: l.Columns}
-	if l.Columns == nil {
-		t, rows = s.findTable(rows)
+// A listReader reads one file in batches of rows, the first of which shows its layout.
+type listReader struct {
+	*Survey
+	List
+	file            string
+	table           table
+	batch           []row
+	rows, addresses int
+}
+
+func (r *listReader) add(number int, line []byte) error {
+	// Tabs stay, as they hold the places of empty cells.
+	text := strings.TrimFunc(string(line), func(r rune) bool { return r != '\t' && isBlank(r) })
+	if bare := strings.Trim(text, "\",;|\t "); bare != "" && bare[0] != '#' {
+		r.batch = append(r.batch, row{number, text})
 	}
-	found := 0
-	for _, r := range rows {
-		warn := func(err error) { s.Warn(fmt.Sprintf("%s:%d: %v", file, r.number, err)) }
-		ref, stated := s.readRow(t, r.text, warn)
-		switch {
+	if len(r.batch) < 1000 {
+		return nil
+	}
+	return r.flush()
+}
+
+func (r *listReader) flush() error {
+	rows := r.batch
+	switch r.batch = r.batch[:0]; {
+	case r.Columns != nil:
+		r.table = table{'\t', r.Columns}
+	case r.table.separator == 0:
+		r.table, rows = r.findTable(rows)
+	}
+	for _, line := range rows {
+		warn := func(err error) { r.Warn(fmt.Sprintf("%s:%d: %v", r.file, line.number, err)) }
+		ref, stated := r.readRow(r.table, line.text, warn)
+		switch r.rows++; {
 		case ref == "":
-			warn(fmt.Errorf("%.60q holds no address", r.text))
+			warn(fmt.Errorf("%.60q holds no address", line.text))
 			continue
 		case strings.ContainsRune(ref, unicode.ReplacementChar):
 			return fmt.Errorf("%s:%d: the address is not in %s: save the file as UTF-8, or name its character set, such as --charset windows-1252",
-				file, r.number, cmp.Or(l.Charset, "UTF-8"))
-		case s.sight(ref, stated) == nil:
-			warn(fmt.Errorf("%s is not under %s", ref, s.Base))
+				r.file, line.number, cmp.Or(r.Charset, "UTF-8"))
+		case r.sight(ref, stated) == nil:
+			warn(fmt.Errorf("%s is not under %s", ref, r.Base))
 		}
-		found++
-	}
-	if found == 0 && len(rows) > 0 {
-		return errors.New(file + ": no line holds an address, such as " + string(s.Base) + "about.html")
+		r.addresses++
 	}
 	return nil
 }

@@ -30,12 +30,9 @@ func (l Log) read(ctx context.Context, s *Survey) error {
 		const batch = 1 << 14
 		var fields []string
 		var understood, foreign bool
-		err := s.eachLine(file, l.Charset, func(number int, line []byte) error {
+		err := s.eachLine(ctx, file, l.Charset, func(number int, line []byte) error {
 			if number%batch == 0 {
 				s.Progress("log lines read", batch)
-				if err := ctx.Err(); err != nil {
-					return err
-				}
 			}
 			var req request
 			switch line = bytes.TrimLeft(line, "\ufeff\" \t"); {

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,7 @@ func (m Sitemap) readOne(ctx context.Context, s *Survey, source string) (members
 	defer r.Close()
 	isIndex := false
 	for ev, err := range sheaf.Events(r) {
-		if err != nil {
+		if err := cmp.Or(err, s.err, ctx.Err()); err != nil {
 			return nil, cause(err)
 		}
 		switch ev := ev.(type) {

@@ -5,12 +5,11 @@ package survey
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"net/url"
 	"slices"
 	"strings"
-
-	"github.com/dlclark/regexp2/v2"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/pattern"
@@ -21,8 +20,12 @@ import (
 // Generator is the mark of every file that publishing writes.
 const Generator = "Sheaf publish"
 
-// maxAddress is the longest address that a sitemap may hold.
-const maxAddress = 2048
+const (
+	// maxAddress is the longest address that a sitemap may hold.
+	maxAddress = 2048
+	// maxPages is a hundred full sitemaps. All pages are held in memory.
+	maxPages = 5_000_000
+)
 
 // Options say where a site's pages are to be found.
 type Options struct {
@@ -47,45 +50,6 @@ type Options struct {
 	// Verbatim lists what sitemap_gen.py would: every kind of file, folders, and
 	// the addresses of a log with their queries. Only secrets are held back.
 	Verbatim bool
-}
-
-// A Filter is sitemap_gen.py's: it passes or drops the addresses that match it.
-// Its pattern was written for Python, whose look-arounds package regexp lacks.
-type Filter struct {
-	Pattern *regexp2.Regexp
-	Pass    bool
-}
-
-// verdict returns whether a filter matches an address, and if the first that does passes it.
-func verdict(filters []Filter, address string) (matched, pass bool) {
-	for _, f := range filters {
-		if matched, err := f.Pattern.MatchString(address); matched || err != nil {
-			return true, f.Pass && err == nil
-		}
-	}
-	return false, false
-}
-
-func drops(filters []Filter, address string) bool {
-	matched, pass := verdict(filters, address)
-	return matched && !pass
-}
-
-// keepsSecret reports whether a verbatim survey leaves out what a folder or a
-// log gave, and says so. A filter lets a secret through only by singling it
-// out: one that passes all pages, say, was not written with backups in mind.
-func (s *Survey) keepsSecret(address string) bool {
-	name, query, _ := strings.Cut(s.Base.Relative(address), "?")
-	if name = unescape(name); !isSecret(name) || s.screen(address) != "" {
-		return false
-	}
-	twin := strings.TrimSuffix(s.Base.File(harmless(name))+"?"+query, "?")
-	_, passed := verdict(s.Filters, address)
-	if _, twinPassed := verdict(s.Filters, twin); passed && !twinPassed {
-		return false
-	}
-	s.LeftOut(address, Private)
-	return true
 }
 
 // An Input is one source of addresses.
@@ -126,6 +90,8 @@ type Survey struct {
 	byIdentity map[string]*Page
 	robots     []*robots.Rules
 	robotsText []byte
+	// err is a limit that was passed. It ends the survey.
+	err error
 }
 
 // Take reads the inputs, but not yet the files in folders.
@@ -133,7 +99,7 @@ func Take(ctx context.Context, opts Options, observer Observer) (*Survey, error)
 	s := &Survey{Options: opts, Observer: observer, byIdentity: map[string]*Page{}}
 	s.Cache = cmp.Or(s.Cache, new(cache.Cache))
 	for _, input := range opts.Inputs {
-		if err := input.read(ctx, s); err != nil {
+		if err := cmp.Or(input.read(ctx, s), s.err); err != nil {
 			return nil, err
 		}
 	}
@@ -162,6 +128,9 @@ func (s *Survey) page(address string) *Page {
 		p = &Page{URL: address, omitted: s.screen(address)}
 		s.pages, s.byIdentity[id] = append(s.pages, p), p
 	}
+	if len(s.pages) > maxPages {
+		s.err = errors.New("the inputs name more than 5,000,000 addresses: publish the site's folders apart, each with its own --base-url")
+	}
 	return p
 }
 
@@ -181,7 +150,7 @@ func (s *Survey) screen(address string) Reason {
 	switch {
 	case s.Own != nil && s.Own(address):
 		return ownFile
-	case drops(s.Filters, address), !s.Patterns.Allow(address):
+	case s.drops(address), !s.Patterns.Allow(address):
 		return Filtered
 	case len(address) > maxAddress:
 		return TooLong
