@@ -16,9 +16,9 @@ func TestRefusals(t *testing.T) {
 	endless := regexp2.MustCompile("(a+)+$")
 	endless.MatchTimeout = time.Millisecond
 	for want, input := range map[string]survey.Input{
-		":2: the line is longer than 1 MiB": survey.Log{Glob: file(t, gzipped("\n"+strings.Repeat("b", 8<<20)))},
-		"save it as CSV":                    survey.List{Glob: filepath.Join(folder(t, map[string]string{"pages.XLSX": "PK"}), "*")},
-		"the filter (a+)+$ takes more than": survey.Address{Ref: strings.Repeat("a", 60) + "b"},
+		"input: line 2 is longer than 1 MiB": survey.Log{Glob: file(t, gzipped("\n"+strings.Repeat("b", 8<<20)))},
+		"save it as CSV":                     survey.List{Glob: filepath.Join(folder(t, map[string]string{"pages.XLSX": "PK"}), "*")},
+		"the filter (a+)+$ takes more than":  survey.Address{Ref: strings.Repeat("a", 60) + "b"},
 	} {
 		if _, _, err := take(t, survey.Options{Filters: []survey.Filter{{Pattern: endless}}}, input); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v; want %q", err, want)

@@ -3,9 +3,7 @@ package survey
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 
@@ -13,10 +11,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/input"
 )
 
-const (
-	standardInput = "-"
-	maxLine       = 1 << 20
-)
+const standardInput = "-"
 
 // expand returns the files that a pattern names, of which there must be one.
 func expand(pattern string) ([]string, error) {
@@ -42,8 +37,7 @@ func eachFile(pattern string, read func(file string) error) error {
 	return err
 }
 
-// eachLine gives use each line of a text file, gzipped or not, as UTF-8. A
-// line is valid only during the call, and an error from use ends the reading.
+// eachLine is [input.Lines.Each] for a file of the survey.
 func (s *Survey) eachLine(ctx context.Context, file, charset string, use func(number int, line []byte) error) (err error) {
 	f := os.Stdin
 	if file != standardInput {
@@ -52,32 +46,16 @@ func (s *Survey) eachLine(ctx context.Context, file, charset string, use func(nu
 		}
 		defer f.Close()
 	}
-	var doc *input.Doc
-	doc = input.New(f, input.Options{Charset: charset, Limits: feed.Limits{Token: maxLine, Decompressed: math.MaxInt64}}, func(p *feed.Problem) {
+	lines := input.Lines{Charset: charset, MaxMiB: 1, Problem: func(p *feed.Problem) error {
 		switch p.Code {
 		case feed.UnknownCharset:
-			doc.Fail(fmt.Errorf("the character set %q is unknown", charset))
+			return fmt.Errorf("the character set %q is unknown", charset)
 		case feed.Truncated:
 			s.Warn(file + ": " + p.Message)
 		}
-	})
-	defer doc.Close()
-	doc.Start()
-	doc.Decode("")
-	for number := 1; doc.Need(1); number++ {
-		end := doc.Index(0, "\n")
-		if end < 0 {
-			end = len(doc.Window())
-		}
-		if end > maxLine || errors.Is(doc.Err(), feed.ErrTokenTooLarge) {
-			return fmt.Errorf("%s:%d: the line is longer than %d MiB", file, number, maxLine>>20)
-		}
-		if err := cmp.Or(use(number, doc.Window()[:end]), s.err, ctx.Err()); err != nil {
-			return err
-		}
-		doc.Advance(end + 1)
-	}
-	if err := doc.Err(); err != nil {
+		return nil
+	}}
+	if err := lines.Each(f, func(number int, line []byte) error { return cmp.Or(use(number, line), s.err, ctx.Err()) }); err != nil {
 		return fmt.Errorf("%s: %w", file, cause(err))
 	}
 	return nil

@@ -51,14 +51,16 @@ func (l List) read(ctx context.Context, s *Survey) error {
 			return errors.New(file + ": a workbook cannot be read: save it as CSV")
 		}
 		r := &listReader{Survey: s, List: l, file: file}
-		err := s.eachLine(ctx, file, l.Charset, r.add)
-		if err == nil {
-			err = r.flush()
+		if err := s.eachLine(ctx, file, l.Charset, r.add); err != nil {
+			return err
 		}
-		if err == nil && r.rows > 0 && r.addresses == 0 {
+		if err := r.flush(); err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+		if r.rows > 0 && r.addresses == 0 {
 			return errors.New(file + ": no line holds an address, such as " + string(s.Base) + "about.html")
 		}
-		return err
+		return nil
 	})
 }
 
@@ -102,8 +104,8 @@ func (r *listReader) flush() error {
 			warn(fmt.Errorf("%.60q holds no address", line.text))
 			continue
 		case strings.ContainsRune(ref, unicode.ReplacementChar):
-			return fmt.Errorf("%s:%d: the address is not in %s: save the file as UTF-8, or name its character set, such as --charset windows-1252",
-				r.file, line.number, cmp.Or(r.Charset, "UTF-8"))
+			return fmt.Errorf("line %d: the address is not in %s: save the file as UTF-8, or name its character set, such as --charset windows-1252",
+				line.number, cmp.Or(r.Charset, "UTF-8"))
 		case r.sight(ref, stated) == nil:
 			warn(fmt.Errorf("%s is not under %s", ref, r.Base))
 		}

@@ -236,7 +236,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 	}
 	t.Run("Windows-1252", func(t *testing.T) {
 		list := survey.List{Glob: file(t, strings.ReplaceAll(clean, "é", "\xe9"))}
-		if _, _, err := take(t, survey.Options{}, list); err == nil || !strings.Contains(err.Error(), ":5: the address is not in UTF-8") {
+		if _, _, err := take(t, survey.Options{}, list); err == nil || !strings.Contains(err.Error(), "input: line 5: the address is not in UTF-8") {
 			t.Errorf("error = %v", err)
 		}
 		list.Charset = "windows-1252"
