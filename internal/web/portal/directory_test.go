@@ -228,7 +228,7 @@ func TestJoiningInABrowser(t *testing.T) {
 	b.Open(settings)
 	b.Until(`document.activeElement.name === "name"`)
 	b.Press("owner" + kb.Tab + webtest.Password + kb.Enter)
-	b.See("h1", "Portal of Network")
+	b.See("h1", "Portal: Network")
 	b.Until(`document.querySelector("[name=registration]").value = "ping"`)
 	b.Fill("[name=title]", "The Water Network"+kb.Enter)
 	b.See("body", "The portal is published")
@@ -260,7 +260,8 @@ func TestJoiningInABrowser(t *testing.T) {
 	b.See("#applicants h2", "1 site asks")
 	b.Click("#applicants [formaction]")
 	b.Gone("#applicants")
-	b.See("section h2", "Harbour news")
+	b.Click("#members summary")
+	b.See("legend", "Harbour news")
 
 	b.Open(d.URL + "/p/net/join?ui=fr")
 	b.Fill("[name=url]", quay+"/feed.rss"+kb.Enter)

@@ -5,6 +5,7 @@ package portal
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/netip"
@@ -65,6 +66,7 @@ func New(s *site.Site) http.Handler {
 		mux.Handle("GET "+Prefix+"{name}/"+path, srv.limited(cost, srv.opened(answer)))
 	}
 	route("{$}", light, cached(home))
+	route("", light, func(*visit) error { return fault.NotFound.Errorf("there is no such page") })
 	route("search", light, cached(searchPage))
 	route("members", light, cached(membersPage))
 	route("members/{id}", light, cached(memberPage))
@@ -129,7 +131,13 @@ func (s *server) opened(answer func(*visit) error) func(http.ResponseWriter, *ht
 		if err != nil {
 			return err
 		}
-		return answer(&visit{server: s, Portal: p, ctx: r.Context(), w: w, r: r})
+		v := &visit{server: s, Portal: p, ctx: r.Context(), w: w, r: r}
+		if err = answer(v); !errors.Is(err, fault.NotFound) || !strings.Contains(r.Header.Get("Accept"), "text/html") {
+			return err
+		}
+		w.Header().Del("ETag")
+		v.status = http.StatusNotFound
+		return render(v, "missing", struct{}{})
 	}
 }
 

@@ -29,7 +29,7 @@ func TestPortal(t *testing.T) {
 			{"languages", testLanguages}, {"nothing leaks", testNothingLeaks}, {"ETags", testETags}, {"rate", testRate},
 			{"shares", testShares}, {"second Sheaf", testSecondSheaf},
 			{"Scrutari describes", testScrutariDescribes}, {"Scrutari searches", testScrutariSearches}, {"Scrutari pages", testScrutariPages},
-			{"withdrawal", testWithdrawal},
+			{"missing pages", testMissingPages}, {"withdrawal", testWithdrawal},
 		} {
 			t.Run(part.name, func(t *testing.T) {
 				n.t = t
@@ -58,6 +58,12 @@ func testSearch(t *testing.T, n *network) {
 	}
 	same(t, "by date", n.search("q=water&order=date&limit=2&page=2").titles(), []string{"Tide table 24", "Tide table 23"})
 	same(t, "near", n.search("q=cisterm").Near, []string{"cistern"})
+}
+
+func testMissingPages(t *testing.T, n *network) {
+	browser := n.Client(t).With("Accept", "text/html")
+	browser.Do("GET /p/net/members/999", "").Want(http.StatusNotFound, "There is no such page", `role="search"`)
+	browser.Do("GET /p/net/a/b?ui=fr", "").Want(http.StatusNotFound, "Cette page")
 }
 
 func testWeights(t *testing.T, n *network) {

@@ -26,6 +26,9 @@ func (v *visit) imageProxy() (func(source string) string, error) {
 // shown prepares sanitized HTML for the page: its images come through the
 // proxy, and its links open beside the reader.
 func shown(sanitized string, proxied func(string) string) template.HTML {
+	if !strings.Contains(sanitized, "<") {
+		sanitized = typeset(html.UnescapeString(sanitized))
+	}
 	var out strings.Builder
 	z := html.NewTokenizer(strings.NewReader(sanitized))
 	for kind := z.Next(); kind != html.ErrorToken; kind = z.Next() {

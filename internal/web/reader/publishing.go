@@ -19,6 +19,14 @@ type publishing struct {
 	Base string
 }
 
+// Label names a folder. The default one is titled All, which is not what it holds.
+func (publishing) Label(folder string) string {
+	if folder == store.DefaultFolder {
+		return "Feeds in no folder"
+	}
+	return folder
+}
+
 func publishingPage(v *visit) error {
 	page := publishing{Base: v.site.URL(v.r, "")}
 	var errs [5]error
@@ -30,7 +38,7 @@ func publishingPage(v *visit) error {
 	if err := cmp.Or(errs[:]...); err != nil {
 		return err
 	}
-	return v.page("publishing", "Settings", page)
+	return v.besideSources(v.view("publishing", "Publishing", page), "/settings")
 }
 
 func addShare(v *visit) error {
@@ -128,7 +136,7 @@ func portalPage(v *visit) error {
 		_ = f.fill(v) // whose error is that problem
 	}
 	f.Title = cmp.Or(f.Title, f.Name, folder.Title)
-	return v.besideSources(v.view("portal", "Portal of "+folder.Title, f), folderPath(folder.Title))
+	return v.besideSources(v.view("portal", "Portal: "+publishing{}.Label(folder.Title), f), folderPath(folder.Title))
 }
 
 func editPortal(v *visit) error {
