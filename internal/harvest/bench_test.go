@@ -34,25 +34,33 @@ func BenchmarkCorpus(b *testing.B) {
 		}
 		plans = append(plans, store.Plan{Origin: store.Origin{URL: address}})
 	}
-	var spent time.Duration
-	var entries int64
-	for b.Loop() {
-		harvester, follow := newServer(b)
-		spent += follow(plans)
-		entries += harvester.Stats.Entries.Load()
+	for name, rules := range map[string][]store.Rule{"plain": nil, "rule": {{Query: "sponsored OR giveaway", Action: store.ReadAction}}} {
+		b.Run(name, func(b *testing.B) {
+			var spent time.Duration
+			var entries int64
+			for b.Loop() {
+				harvester, follow := newServer(b, rules...)
+				spent += follow(plans)
+				entries += harvester.Stats.Entries.Load()
+			}
+			b.ReportMetric(spent.Seconds()*1e6/float64(entries), "CPU-µs/entry")
+		})
 	}
-	b.ReportMetric(float64(entries)/float64(b.N), "entries")
-	b.ReportMetric(spent.Seconds()*1e6/float64(entries), "CPU-µs/entry")
 }
 
 // newServer returns a harvester on an empty store, and a function that has it
 // fetch sources and returns the CPU time that this took.
-func newServer(b *testing.B) (*harvest.Harvester, func([]store.Plan) time.Duration) {
+func newServer(b *testing.B, rules ...store.Rule) (*harvest.Harvester, func([]store.Plan) time.Duration) {
 	db, client := storetest.Open(b, storetest.SQLite(b)), fetch.New(fetch.Options{Offline: true})
 	harvester := harvest.New(db, client, harvest.Config{})
 	operator, err := app.New(db, client).Operator(b.Context())
 	if err != nil {
 		b.Fatal(err)
+	}
+	for _, rule := range rules {
+		if _, err := operator.InsertRule(b.Context(), rule, nil); err != nil {
+			b.Fatal(err)
+		}
 	}
 	return harvester, func(plans []store.Plan) time.Duration {
 		began := cpuTime(b)

@@ -7,20 +7,20 @@ import (
 	"strings"
 )
 
-// A Subject is one document made ready to be tried against queries, without an index.
+// A Subject is one document made ready to be tried against queries, without an
+// index. It is not safe for concurrent use.
 type Subject struct {
 	labels Labels
 	date   int64
-	parts  []tokenizedPart
-	words  wordList
+	words  lazyWords
 }
 
 type tokenizedPart struct {
-	field  Field
+	part
 	tokens []token
 }
 
-// wordList is the vocabulary of one document, by stem.
+// wordList is a vocabulary in memory, by stem.
 type wordList map[string][]Word
 
 func (l wordList) Words(_ context.Context, stems []string) ([]Word, error) {
@@ -36,21 +36,59 @@ func (l wordList) WordsHolding(_ context.Context, part string) ([]Word, error) {
 	return slices.DeleteFunc(all, func(w Word) bool { return !strings.Contains(w.Form, part) }), nil
 }
 
-// Subject prepares a document for [Subject.Matches].
-func (a *Analyzer) Subject(doc *Document) *Subject {
-	s := &Subject{labels: a.labels(doc), date: doc.Date.UnixMilli(), words: wordList{}}
-	seen := map[[2]string]bool{}
-	for _, p := range parts(doc, s.labels.Language) {
-		tokens := tokenize(p.text, p.stemmer.language)
-		s.parts = append(s.parts, tokenizedPart{p.field, tokens})
-		for _, t := range tokens {
-			if w := [2]string{p.text[t.start:t.end], p.stemmer.language}; t.kind.stemmed() && !seen[w] {
-				seen[w] = true
+// lazyWords are the vocabulary of one document. Stemming it all would cost
+// several times what storing the document does, so it stems the words of one
+// initial at a time, when a query needs them.
+type lazyWords struct {
+	parts   []tokenizedPart
+	byStem  wordList
+	stemmed map[[2]string]bool // spellings, with their language
+	done    [256]bool
+}
+
+// stemInitial stems the words whose stems may start with a byte.
+func (l *lazyWords) stemInitial(initial byte) {
+	if l.done[initial] {
+		return
+	}
+	l.done[initial] = true
+	for _, p := range l.parts {
+		all := p.stemmer.stripsPrefixes()
+		for _, t := range p.tokens {
+			if !t.kind.stemmed() || t.term[0] != initial && !all {
+				continue
+			}
+			if w := [2]string{p.text[t.start:t.end], p.stemmer.language}; !l.stemmed[w] {
+				l.stemmed[w] = true
 				for _, line := range p.stemmer.appendWords(nil, spell(w[0])) {
-					s.words[line.Stem] = append(s.words[line.Stem], line)
+					l.byStem[line.Stem] = append(l.byStem[line.Stem], line)
 				}
 			}
 		}
+	}
+}
+
+func (l *lazyWords) Words(ctx context.Context, stems []string) ([]Word, error) {
+	for _, stem := range stems {
+		if stem != "" {
+			l.stemInitial(stem[0])
+		}
+	}
+	return l.byStem.Words(ctx, stems)
+}
+
+func (l *lazyWords) WordsHolding(ctx context.Context, part string) ([]Word, error) {
+	for initial := range l.done {
+		l.stemInitial(byte(initial))
+	}
+	return l.byStem.WordsHolding(ctx, part)
+}
+
+// Subject prepares a document for [Subject.Matches].
+func (a *Analyzer) Subject(doc *Document) *Subject {
+	s := &Subject{labels: a.labels(doc), date: doc.Date.UnixMilli(), words: lazyWords{byStem: wordList{}, stemmed: map[[2]string]bool{}}}
+	for _, p := range parts(doc, s.labels.Language) {
+		s.words.parts = append(s.words.parts, tokenizedPart{p, tokenize(p.text, p.stemmer.language)})
 	}
 	return s
 }
@@ -68,8 +106,8 @@ func (s *Subject) Matches(q Query, marks ...Mark) bool {
 		return !holds(q.Query)
 	case Text:
 		text := sought{Text: q}
-		_ = text.lookUp(context.Background(), s.words) // a wordList never fails
-		return slices.ContainsFunc(s.parts, func(p tokenizedPart) bool {
+		_ = text.lookUp(context.Background(), &s.words) // these never fail
+		return slices.ContainsFunc(s.words.parts, func(p tokenizedPart) bool {
 			return (q.Field == Anywhere || q.Field == p.field) && len(text.find(p.tokens)) > 0
 		})
 	case Mark:

@@ -194,10 +194,12 @@ type token struct {
 // tokenize returns the tokens of a text in a language that [stemmerFor] gave.
 func tokenize(text, language string) []token {
 	var (
-		tokens []token
+		tokens = make([]token, 0, min(len(text)/6, 1000))
+		terms  strings.Builder // which the tokens share
 		term   []byte
 		k      kind
 	)
+	terms.Grow(len(text) * 3 / 2)
 	for s := (scanner{text: text}); ; {
 		if term, k = s.next(term[:0]); k == noMoreWords {
 			return tokens
@@ -205,7 +207,8 @@ func tokenize(text, language string) []token {
 		if k.stemmed() {
 			term = appendLanguage(term, language)
 		}
-		tokens = append(tokens, token{string(term), s.start, s.end, k})
+		terms.Write(term)
+		tokens = append(tokens, token{terms.String()[terms.Len()-len(term):], s.start, s.end, k})
 	}
 }
 

@@ -3,6 +3,7 @@ package search
 import (
 	"encoding/binary"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -74,6 +75,25 @@ func TestCommitsOverlap(t *testing.T) {
 	}
 }
 
+func TestStemsKeepTheirInitial(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, alphabet := range [][]rune{[]rune("aeiouyijnrstldmgbcxáäãçéıöőßșğđ"), []rune("аеиоуыяёйлмнствьђ")} {
+		for range 3000 {
+			letters := make([]rune, 1+random.IntN(6))
+			for i := range letters {
+				letters[i] = alphabet[random.IntN(len(alphabet))]
+			}
+			for _, s := range stemmers {
+				for _, w := range s.appendWords(nil, string(letters)) {
+					if w.Stem[0] != w.Form[0] && !s.stripsPrefixes() {
+						t.Fatalf("%+v", w)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestLeadingLetters(t *testing.T) {
 	for c := range 256 {
 		for place := range 8 {
@@ -131,7 +151,7 @@ func TestParse(t *testing.T) {
 
 func highlighter(tb testing.TB, text, body string) (Highlighter, *Subject) {
 	subject := NewAnalyzer("").Subject(&Document{Body: body})
-	_, wanted, err := expand(tb.Context(), Parse(text), subject.words)
+	_, wanted, err := expand(tb.Context(), Parse(text), &subject.words)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -52,6 +52,11 @@ func stemSerbian(env *snowballstem.Env) bool {
 	return true
 }
 
+// stripsPrefixes reports whether a stem may start otherwise than its word's form.
+func (s *stemmer) stripsPrefixes() bool {
+	return s.language == "ar" || s.language == "ga" || s.language == "ta"
+}
+
 // stemmerFor returns the stemmer of a language that [Language] gave.
 func stemmerFor(language string) *stemmer {
 	if language == "bs" || language == "hr" {
