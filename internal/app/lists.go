@@ -63,7 +63,7 @@ func (u *User) ImportList(ctx context.Context, r io.Reader) (report ImportReport
 
 func readList(r io.Reader) (plans []store.Plan, cut bool, err error) {
 	var format feed.Format
-	for event, err := range sheaf.Events(r) {
+	for event, err := range sheaf.Events(r, sheaf.WithLimits(feed.Limits{Decompressed: fetch.DefaultMaxBytes})) {
 		if err != nil {
 			return nil, false, fault.Invalid.Errorf("the list cannot be read: %w", err)
 		}
