@@ -10,8 +10,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,6 +19,7 @@ import (
 	"github.com/snabb/sitemap"
 
 	"github.com/sheaf-feeds/sheaf"
+	"github.com/sheaf-feeds/sheaf/bench/internal/origin"
 	"github.com/sheaf-feeds/sheaf/bench/internal/rig"
 	"github.com/sheaf-feeds/sheaf/feed"
 )
@@ -104,16 +103,9 @@ func generatedEntries() (entries []*feed.Entry) {
 }
 
 // realEntries repeats the entries of a folder of feeds.
-func realEntries(dir string) (entries []*feed.Entry) {
-	paths, err := filepath.Glob(filepath.Join(dir, "*"))
-	rig.Check(err == nil && len(paths) > 0, "no feeds in %s", dir)
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		rig.Must(err)
-		f, err := sheaf.Parse(bytes.NewReader(data))
-		rig.Must(err)
-		entries = append(entries, f.Entries...)
-	}
+func realEntries(dir string) []*feed.Entry {
+	entries, err := origin.RealEntries(dir)
+	rig.Must(err)
 	return slices.Repeat(entries, items/len(entries)+1)[:items]
 }
 

@@ -37,8 +37,8 @@ func mix() (queries []query) {
 
 // compare times each query through the API, and then as a bare statement that
 // ranks with bm25() and fetches no entry. The two must find as many.
-func (b *bench) compare(queries []query) (own, peer rig.Times) {
-	db, err := sqlite3.OpenFlags(filepath.Join(b.Data, "sheaf.db"), sqlite3.OPEN_READONLY)
+func (a *account) compare(queries []query) (own, peer rig.Times) {
+	db, err := sqlite3.OpenFlags(filepath.Join(a.Data, "sheaf.db"), sqlite3.OPEN_READONLY)
 	rig.Must(err)
 	defer db.Close()
 	rig.Must(fts5.Register(db))
@@ -57,10 +57,10 @@ func (b *bench) compare(queries []query) (own, peer rig.Times) {
 	ownByKind, peerByKind := map[string]rig.Times{}, map[string]rig.Times{}
 	for _, q := range queries {
 		var p rig.Page
-		b.Call("GET", rig.SearchPath(q.text), "", &p)
+		a.Call("GET", rig.SearchPath(q.text), "", &p)
 		want := ask("SELECT count(*) FROM search_terms WHERE search_terms MATCH ?", q.match)
 		rig.Check(p.Total == want && len(p.Entries) == min(want, 20), "%s: %d entries, total %d, want %d", q.text, len(p.Entries), p.Total, want)
-		ownByKind[q.kind] = append(ownByKind[q.kind], rig.Time(func() { b.Call("GET", rig.SearchPath(q.text), "", nil) }))
+		ownByKind[q.kind] = append(ownByKind[q.kind], rig.Time(func() { a.Call("GET", rig.SearchPath(q.text), "", nil) }))
 		peerByKind[q.kind] = append(peerByKind[q.kind], rig.Time(func() {
 			ask("SELECT rowid FROM search_terms WHERE search_terms MATCH ? ORDER BY bm25(search_terms) LIMIT 20", q.match)
 		}))
@@ -74,12 +74,14 @@ func (b *bench) compare(queries []query) (own, peer rig.Times) {
 }
 
 // searchDuringHarvest repeats the queries until the origin has served that many new sources.
-func (b *bench) searchDuringHarvest(queries []query, sources int) (times rig.Times) {
-	feeds := b.publish(sources)
-	b.Harvest(b.origin, sources, b.items, func() {
-		b.Subscribe(feeds)
-		for i := 0; i == 0 || b.origin.FeedsServed() < sources; i++ {
-			times = append(times, rig.Time(func() { b.Call("GET", rig.SearchPath(queries[i%len(queries)].text), "", nil) }))
+func (a *account) searchDuringHarvest(queries []query, sources int) (times rig.Times) {
+	feeds, err := a.origin.Add(sources, firstRound)
+	rig.Must(err)
+	a.expect(feeds)
+	a.Harvest(a.origin, sources, a.items, func() {
+		a.Subscribe(feeds)
+		for i := 0; i == 0 || a.origin.FeedsServed() < sources; i++ {
+			times = append(times, rig.Time(func() { a.Call("GET", rig.SearchPath(queries[i%len(queries)].text), "", nil) }))
 		}
 	})
 	return times

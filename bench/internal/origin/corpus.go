@@ -25,7 +25,6 @@ const (
 )
 
 var (
-	epoch   = time.Date(2025, 6, 1, 0, 0, 0, 0, time.UTC)
 	english = strings.Fields("the of and to a in is that for it as was with be by on not he this are or his from at which but have an had they")
 	french  = strings.Fields("de la le et les des en un du une que est pour qui dans à par plus pas au sur ne se ce il sont été même où être")
 	// Each ending has a letter that invented words lack, so neither accent
@@ -64,20 +63,22 @@ type Item struct {
 
 // A Feed is one document of the origin.
 type Feed struct {
-	host, path string
-	window     int      // how many items a version shows
-	items      []*Item  // oldest first; a feed that changes has one extra
-	bodies     [][]byte // gzipped, one per version
+	host, path    string
+	number, first int      // its own, and its oldest item's
+	window        int      // how many items a version shows
+	items         []*Item  // oldest first; a feed that changes has one extra
+	bodies        [][]byte // gzipped, one per version
 }
 
 // URL returns the feed's address.
 func (f *Feed) URL() string { return "http://" + f.host + f.path }
 
-// newFeed generates feed i, the same on every run. One feed in ten is French,
-// one in twenty Chinese, one in three Atom, and one in ten has a second version.
-func newFeed(i, items int, host string, words []string) *Feed {
-	f := &Feed{host: host, path: fmt.Sprintf("/feed/%d.xml", i), window: items}
-	w := writer{r: rand.New(rand.NewPCG(1, uint64(i))), words: words, lang: "en"}
+// generate gives a feed so many items, the same on every run. One feed in ten is
+// French, one in twenty Chinese, one in three Atom, and one in ten has a second version.
+func (o *Origin) generate(f *Feed, items int) {
+	i := f.number
+	f.window, f.items, f.bodies = items, nil, nil
+	w := writer{r: rand.New(rand.NewPCG(uint64(1+f.first), uint64(i))), words: o.words, lang: "en"}
 	switch {
 	case i%10 == 3:
 		w.lang = "fr"
@@ -91,10 +92,10 @@ func newFeed(i, items int, host string, words []string) *Feed {
 	atom, site := i%3 == 0, "http://"+f.host
 
 	var xml []string
-	for n := range items + versions - 1 {
+	for n := f.first; n < f.first+items+versions-1; n++ {
 		it := &Item{
 			URL:       fmt.Sprintf("%s/post/%d/%d", site, i, n),
-			Published: epoch.Add(time.Duration(n)*24*time.Hour + time.Duration(i)*time.Second),
+			Published: o.Epoch.Add(time.Duration(n)*o.Pace + time.Duration(i)*time.Second),
 		}
 		w.item = it
 		it.Title = w.phrase(7)
@@ -112,7 +113,7 @@ func newFeed(i, items int, host string, words []string) *Feed {
 	head := fmt.Sprintf(`<rss version="2.0" xmlns:content="http://purl.org/rss/1.0/modules/content/" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>Feed %d</title><link>%s/</link><description>Feed %[1]d</description><language>%[3]s</language>`, i, site, w.lang)
 	tail := "</channel></rss>"
 	if atom {
-		head = fmt.Sprintf(`<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="%[3]s"><title>Feed %[1]d</title><link href="%[2]s/"/><id>urn:race:%[1]d</id><updated>%[4]s</updated>`, i, site, w.lang, epoch.Format(time.RFC3339))
+		head = fmt.Sprintf(`<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="%[3]s"><title>Feed %[1]d</title><link href="%[2]s/"/><id>urn:race:%[1]d</id><updated>%[4]s</updated>`, i, site, w.lang, o.Epoch.Format(time.RFC3339))
 		tail = "</feed>"
 	}
 	for v := range versions {
@@ -126,7 +127,6 @@ func newFeed(i, items int, host string, words []string) *Feed {
 		z.Close()
 		f.bodies = append(f.bodies, b.Bytes())
 	}
-	return f
 }
 
 // A writer makes up text and notes in item which probe words it used.

@@ -28,6 +28,10 @@ type Traffic struct {
 
 // An Origin serves the feeds, on one loopback address per host.
 type Origin struct {
+	// Epoch is the date of each feed's first item, and Pace the time to the next.
+	Epoch time.Time
+	Pace  time.Duration
+
 	delay time.Duration
 	icon  []byte
 	words []string
@@ -38,13 +42,14 @@ type Origin struct {
 	listeners []net.Listener
 	advanced  bool
 	traffic   Traffic
-	served    map[*Feed]bool
+	served    map[int]bool
 	active    map[string]int
 }
 
 // New returns an origin with no feed, which waits before each answer.
 func New(delay time.Duration) *Origin {
-	o := &Origin{byURL: map[string]*Feed{}, delay: delay, served: map[*Feed]bool{}, active: map[string]int{}}
+	o := &Origin{byURL: map[string]*Feed{}, delay: delay, served: map[int]bool{}, active: map[string]int{}}
+	o.Epoch, o.Pace = time.Date(2025, 6, 1, 0, 0, 0, 0, time.UTC), 24*time.Hour
 	var icon bytes.Buffer
 	_ = png.Encode(&icon, image.NewGray(image.Rect(0, 0, 16, 16))) // a buffer never fails
 	o.icon = icon.Bytes()
@@ -56,6 +61,31 @@ func New(delay time.Duration) *Origin {
 
 // Add starts to serve the next n feeds, with so many items each.
 func (o *Origin) Add(n, items int) ([]*Feed, error) {
+	return o.add(n, func(_ int, f *Feed) { o.generate(f, items) })
+}
+
+// AddDocuments starts to serve documents of the caller's.
+func (o *Origin) AddDocuments(documents ...[]byte) ([]*Feed, error) {
+	return o.add(len(documents), func(i int, f *Feed) {
+		var packed bytes.Buffer
+		z, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+		_, _ = z.Write(documents[i]) // a buffer never fails
+		z.Close()
+		f.window, f.items, f.bodies = 1, []*Item{{Published: o.Epoch}}, [][]byte{packed.Bytes()}
+	})
+}
+
+// Renew replaces the items of feeds by so many newer ones.
+func (o *Origin) Renew(feeds []*Feed, items int) {
+	for _, f := range feeds {
+		renewed := *f
+		renewed.first += f.window
+		o.generate(&renewed, items)
+		o.locked(func() { *f = renewed })
+	}
+}
+
+func (o *Origin) add(n int, fill func(i int, f *Feed)) ([]*Feed, error) {
 	var feeds []*Feed
 	var host string
 	for i := range n {
@@ -67,7 +97,8 @@ func (o *Origin) Add(n, items int) ([]*Feed, error) {
 			o.listeners, host = append(o.listeners, l), l.Addr().String()
 			go func() { _ = http.Serve(l, o) }() // until Close
 		}
-		f := newFeed(o.made, items, host, o.words)
+		f := &Feed{host: host, path: fmt.Sprintf("/feed/%d.xml", o.made), number: o.made}
+		fill(i, f)
 		o.locked(func() { o.byURL[f.URL()] = f })
 		feeds = append(feeds, f)
 		o.made++
@@ -94,7 +125,9 @@ func (o *Origin) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var f *Feed
 	version := 0
 	o.locked(func() {
-		f = o.byURL["http://"+r.Host+r.URL.Path]
+		if f = o.byURL["http://"+r.Host+r.URL.Path]; f != nil {
+			f = new(*f) // as it is now, though it be renewed
+		}
 		o.active[r.Host]++
 		o.traffic.PeakPerHost = max(o.traffic.PeakPerHost, o.active[r.Host])
 		if f == nil {
@@ -120,7 +153,7 @@ func (o *Origin) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (o *Origin) serveFeed(w http.ResponseWriter, r *http.Request, f *Feed, version int) {
-	etag := fmt.Sprintf(`"v%d"`, version)
+	etag := fmt.Sprintf(`"v%d"`, f.first+version)
 	modified := f.items[f.window-1+version].Published.Format(http.TimeFormat)
 	w.Header().Set("ETag", etag)
 	w.Header().Set("Last-Modified", modified)
@@ -143,7 +176,7 @@ func (o *Origin) serveFeed(w http.ResponseWriter, r *http.Request, f *Feed, vers
 		_, _ = w.Write(body)
 	}
 	o.locked(func() {
-		o.served[f] = true
+		o.served[f.number] = true
 		o.traffic.FeedRequests++
 		o.traffic.FeedBytes += len(body)
 		if fresh {

@@ -87,8 +87,19 @@ func (a API) Counters() (read, unread int) {
 	return read, unread
 }
 
-// Subscribe imports feeds into a new category and asks for its refresh.
-func (a API) Subscribe(feeds []*origin.Feed) {
+// AwaitUnread returns once the account has so many unread entries.
+func (a API) AwaitUnread(want int) {
+	for began := time.Now(); ; time.Sleep(100 * time.Millisecond) {
+		_, unread := a.Counters()
+		if unread == want {
+			return
+		}
+		Check(time.Since(began) < 10*time.Minute, "timed out with %d of %d entries", unread, want)
+	}
+}
+
+// Subscribe imports feeds into a new category, asks for its refresh, and returns its id.
+func (a API) Subscribe(feeds []*origin.Feed) int {
 	title := fmt.Sprint("batch ", time.Now().UnixNano())
 	var opml strings.Builder
 	fmt.Fprintf(&opml, `<?xml version="1.0"?><opml version="2.0"><head/><body><outline text="%s">`, title)
@@ -98,15 +109,21 @@ func (a API) Subscribe(feeds []*origin.Feed) {
 	}
 	a.Call("POST", "/v1/import", opml.String()+"</outline></body></opml>", nil)
 	var categories []struct {
-		ID    int64
+		ID    int
 		Title string
 	}
 	a.Call("GET", "/v1/categories", "", &categories)
 	for _, c := range categories {
 		if c.Title == title {
-			a.Call("PUT", fmt.Sprintf("/v1/categories/%d/refresh", c.ID), "", nil)
-			return
+			a.Refresh(c.ID)
+			return c.ID
 		}
 	}
 	Check(false, "the import made no category %q", title)
+	return 0
+}
+
+// Refresh asks for a category's feeds to be fetched.
+func (a API) Refresh(category int) {
+	a.Call("PUT", fmt.Sprintf("/v1/categories/%d/refresh", category), "", nil)
 }
