@@ -86,7 +86,7 @@ func New(s *site.Site) http.Handler {
 	mux.Handle("POST "+Prefix+"{name}/join", srv.limited(light, srv.opened(joinPage)))
 	route("scrutari-data.xml", heavy, cached(scrutariData))
 	route("scrutari-info.xml", light, cached(scrutariInfo))
-	route("json", light, scrutariJSON)
+	route("json", light, cached(scrutariJSON))
 	route("feed/{file}", light, cached(scrutariFeed))
 	route("export/{file}", heavy, cached(scrutariCSV))
 	for file, format := range feedFiles() {

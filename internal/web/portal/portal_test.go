@@ -209,9 +209,12 @@ func testNothingLeaks(t *testing.T, n *network) {
 
 func testETags(t *testing.T, n *network) {
 	tags := map[string]string{}
-	for _, path := range n.paths() {
+	for _, path := range append(n.paths(), "json?type=q-fiche&q=puits") {
 		tags[path] = n.ask(path).header.Get("ETag")
 		same(t, path, n.ask(path, "If-None-Match", tags[path]).status, http.StatusNotModified)
+	}
+	for _, path := range []string{"json?type=fiche&random=1", "json?type=fiche&flt=add:d-5"} {
+		same(t, path, n.ask(path).header.Get("ETag"), "")
 	}
 	first := must(n.owner.Items(t.Context(), store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: n.members["/sols.xml"]}}})).Items[0]
 	must(n.owner.Rewrite(t.Context(), first.ID, nil, new("<p>Mulch.</p>")))

@@ -27,6 +27,8 @@ type Engine struct {
 	LanguageName func(code, in string) string
 	// Admit may refuse to read so many fiches.
 	Admit func(fiches int) error
+	// Fleeting is called for an answer that chance or the clock may change.
+	Fleeting func()
 }
 
 // A Reply is the answer to one request. An array that is not nil is written.

@@ -248,6 +248,7 @@ func (c *call) listFiches(reply *Reply) (err error) {
 		return err
 	}
 	if n := c.number("random", 0); n != 0 {
+		c.Fleeting()
 		rand.Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
 		if n > 0 {
 			records = records[:min(n, len(records))]

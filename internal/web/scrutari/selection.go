@@ -246,6 +246,7 @@ func (c *call) addedSince(value string) (since int64, ok bool) {
 		case err != nil || unit != "d" && unit != "f":
 			return 0, false
 		case unit == "d":
+			c.Fleeting()
 			since = min(since, c.Now.AddDate(0, 0, -int(n)).Unix())
 		case n > 0 && c.Table.Len() > 0:
 			var added []int64
