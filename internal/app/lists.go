@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -126,8 +126,17 @@ func (u *User) ExportList(ctx context.Context, w io.Writer) error {
 
 // ListOf sorts subscriptions by folder, and returns them as a list of feeds.
 func ListOf(title string, subs []store.Subscription) *feed.Feed {
-	// With the slash, a folder's own folders follow it directly.
-	slices.SortStableFunc(subs, func(a, b store.Subscription) int { return strings.Compare(a.Folder.Title+"/", b.Folder.Title+"/") })
+	byFolder := map[string][]int{}
+	for i := range subs {
+		folder := subs[i].Folder.Title + "/" // with the slash, a folder's own folders follow it directly
+		byFolder[folder] = append(byFolder[folder], i)
+	}
+	unsorted, sorted := slices.Clone(subs), subs[:0]
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		for _, i := range byFolder[folder] {
+			sorted = append(sorted, unsorted[i])
+		}
+	}
 	list := &feed.Feed{Head: feed.Head{Title: title}}
 	for i := range subs {
 		s := &subs[i]

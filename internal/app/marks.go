@@ -9,6 +9,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
@@ -41,47 +43,47 @@ type markedFeed struct {
 // ExportMarks writes the entries that pass a filter, with their marks and tags,
 // as gzipped lines of JSON. It holds no credentials.
 func (u *User) ExportMarks(ctx context.Context, w io.Writer, f store.Filter) error {
-	subscriptions, err := u.Subscriptions(ctx, store.Scope{})
+	ids, err := u.ItemIDsBySubscription(ctx, f)
 	if err != nil {
 		return err
+	}
+	subscriptions, err := u.SubscriptionsByID(ctx, slices.Collect(maps.Keys(ids)))
+	if err != nil {
+		return err
+	}
+	from := make(map[int64]markedFeed, len(ids))
+	var all []int64
+	for _, id := range slices.Sorted(maps.Keys(subscriptions)) {
+		s := subscriptions[id]
+		from[id], all = markedFeed{s.Source.URL, s.OwnTitle, s.Folder.Title}, append(all, ids[id]...)
 	}
 	zip, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // which is a level
 	out := json.NewEncoder(zip)
 	out.SetEscapeHTML(false)
-	for _, s := range subscriptions {
-		f.SubscriptionID = s.ID
-		from := markedFeed{s.Source.URL, s.OwnTitle, s.Folder.Title}
-		if err := u.exportFeed(ctx, out, from, store.Query{Filter: f, Ascending: true, Limit: moveBatch}); err != nil {
+	for batch := range slices.Chunk(all, moveBatch) {
+		if err := u.exportItems(ctx, out, from, batch); err != nil {
 			return err
 		}
 	}
 	return zip.Close()
 }
 
-func (u *User) exportFeed(ctx context.Context, out *json.Encoder, from markedFeed, q store.Query) error {
-	for {
-		page, err := u.Items(ctx, q)
-		if err != nil || len(page.Items) == 0 {
+func (u *User) exportItems(ctx context.Context, out *json.Encoder, from map[int64]markedFeed, ids []int64) error {
+	items, err := u.ItemsByID(ctx, ids, false)
+	if err != nil {
+		return err
+	}
+	tags, err := u.TagsOf(ctx, ids...)
+	if err != nil {
+		return err
+	}
+	for i := range items {
+		item := &items[i]
+		if err := out.Encode(marksLine{from[item.SubscriptionID], entryOf(&item.Content), !item.Unread, item.Starred, tags[item.ID]}); err != nil {
 			return err
-		}
-		ids := make([]int64, len(page.Items))
-		for i := range page.Items {
-			ids[i] = page.Items[i].ID
-		}
-		tags, err := u.TagsOf(ctx, ids...)
-		if err != nil {
-			return err
-		}
-		for i := range page.Items {
-			item := &page.Items[i]
-			if err := out.Encode(marksLine{from, entryOf(&item.Content), !item.Unread, item.Starred, tags[item.ID]}); err != nil {
-				return err
-			}
-		}
-		if q.From = page.Next; q.From == (store.Cursor{}) {
-			return nil
 		}
 	}
+	return nil
 }
 
 // entryOf is the reverse of harvest.Prepare.

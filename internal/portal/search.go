@@ -67,14 +67,17 @@ func (p *Portal) folded(table *Table, s Search, seen func(ids []int64)) Search {
 	if corpus := s.Corpus; corpus != 0 {
 		s.Also = append(s.Also, table.Where(func(r *Record) bool { return r.Corpus.Code == corpus }))
 	}
-	if seen != nil || len(table.copies) > 0 {
-		// It is last, so it gets just the entries that all else has let through.
-		s.Also = append(s.Also, search.Sieve(func(_ context.Context, ids []int64) ([]int64, error) {
-			if ids = p.fold(table, ids); seen != nil {
-				seen(ids)
-			}
-			return ids, nil
-		}))
+	// These are last, so they get just the entries that all else has let through.
+	if len(table.copies) > 0 {
+		s.Also = append(s.Also, search.Not{Query: search.Sieve(func(_ context.Context, ids []int64) ([]int64, error) {
+			return p.repeats(table, ids), nil
+		})})
+	}
+	if seen != nil {
+		s.Also = append(s.Also, search.Not{Query: search.Sieve(func(_ context.Context, ids []int64) ([]int64, error) {
+			seen(ids)
+			return nil, nil
+		})})
 	}
 	return s
 }
@@ -124,27 +127,23 @@ func (p *Portal) Search(ctx context.Context, s Search) (*Results, error) {
 	return results, nil
 }
 
-// fold keeps, of each document's copies among ids, that of the heaviest member.
-func (p *Portal) fold(table *Table, ids []int64) []int64 {
-	if len(table.copies) == 0 {
-		return ids
-	}
+// repeats returns, of each document's copies among ids, all but that of the heaviest member.
+func (p *Portal) repeats(table *Table, ids []int64) (repeats []int64) {
 	best := map[*Record]*Record{} // by the first of the copies
-	ids = slices.DeleteFunc(ids, func(id int64) bool {
-		copies := table.copies[id]
-		if copies == nil {
-			return false
+	for _, id := range ids {
+		if !table.mayBeCopy[id%int64(len(table.mayBeCopy))] || table.copies[id] == nil {
+			continue
 		}
-		if r, rival := table.records[id], best[copies[0]]; rival == nil ||
-			cmp.Or(cmp.Compare(p.MemberOf(r.Corpus.Base).Weight, p.MemberOf(rival.Corpus.Base).Weight), cmp.Compare(rival.ID, r.ID)) > 0 {
-			best[copies[0]] = r
+		r, document := table.records[id], table.copies[id][0]
+		if rival := best[document]; rival != nil {
+			if cmp.Or(cmp.Compare(p.MemberOf(r.Corpus.Base).Weight, p.MemberOf(rival.Corpus.Base).Weight), cmp.Compare(rival.ID, r.ID)) < 0 {
+				r, rival = rival, r
+			}
+			repeats = append(repeats, rival.ID)
 		}
-		return true
-	})
-	for _, r := range best {
-		ids = append(ids, r.ID)
+		best[document] = r
 	}
-	return ids
+	return repeats
 }
 
 // MemberOf returns the member that a base of the portal's table stands for.

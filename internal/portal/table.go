@@ -19,6 +19,8 @@ type Table struct {
 	records map[int64]*Record
 	// copies has, for each entry that several members carry, all of theirs.
 	copies       map[int64][]*Record
+	// mayBeCopy is by the remainder of an id, and spares most a look into copies.
+	mayBeCopy    []bool
 	withheld     map[int64]bool
 	hasCatalogue bool
 }
@@ -125,6 +127,10 @@ func newTable(bases []*Base) *Table {
 		for _, r := range copies[1:] {
 			t.copies[r.ID] = copies
 		}
+	}
+	t.mayBeCopy = make([]bool, size+1)
+	for id := range t.copies {
+		t.mayBeCopy[id%int64(size+1)] = true
 	}
 	return t
 }

@@ -86,7 +86,7 @@ func Run(ctx context.Context, index Index, scope *Scope, req Request) (*Result, 
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Total: len(matches), Highlighter: Highlighter{wanted}}
+	result := &Result{Total: len(matches), Highlighter: newHighlighter(wanted)}
 	if req.Capped && len(matches) > MaxCounted {
 		result.Total, result.Capped = MaxCounted, true
 	}
@@ -137,27 +137,27 @@ func (s *search) find(ctx context.Context, q Query) (matches []match, err error)
 			rest = append(rest, c)
 		}
 	}
-	switch {
-	case len(text) == 0:
-		matches, rest = s.admitted(), append(excluded, rest...)
-	case len(rest) == 0 && s.leaders() > 0:
-		return s.scanText(ctx, append(text, excluded...), s.leaders())
-	default:
-		if matches, err = s.scanText(ctx, append(text, excluded...), 0); err != nil {
-			return nil, err
+	if len(text) == 0 {
+		if matches, err = s.sift(ctx, append(excluded, rest...), s.admitted()); err != nil || len(matches) < 2 {
+			return matches, err
 		}
-	}
-	if matches, err = s.sift(ctx, rest, matches); err != nil || len(matches) < 2 {
+		heads, err := s.scoreHeads(ctx)
+		addScores(matches, heads)
 		return matches, err
 	}
-	heads, err := s.scoreHeads(ctx, matches)
-	addScores(matches, heads)
-	return matches, err
+	room := 0
+	if len(rest) == 0 {
+		room = s.leaders()
+	}
+	if matches, err = s.scanText(ctx, append(text, excluded...), room); err != nil {
+		return nil, err
+	}
+	return s.sift(ctx, rest, matches)
 }
 
 func (s *search) admitted() (matches []match) {
-	if s.among == nil && len(s.traits) == 0 {
-		matches = make([]match, 0, s.scope.Len())
+	if len(s.traits) == 0 {
+		matches = make([]match, 0, s.scope.size(s.among))
 	}
 	for i := s.scope.Len() - 1; i >= 0; i-- {
 		if s.admits(&s.scope.rows[i]) {

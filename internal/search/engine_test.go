@@ -228,3 +228,24 @@ func TestScopeFollowsChanges(t *testing.T) {
 		}
 	}
 }
+
+func TestSeekFindsTheLastRowNotAbove(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 200 {
+		var s Scope
+		for entry := int64(1); len(s.rows) < 60; entry += r.Int64N(1 << r.IntN(9)) {
+			s.rows = append(s.rows, row{entry: entry})
+		}
+		s.survey(0)
+		for range 50 {
+			from, entry := r.IntN(61)-1, r.Int64N(s.rows[59].entry+5)
+			want := from
+			for want >= 0 && s.rows[want].entry > entry {
+				want--
+			}
+			if got := s.seek(from, entry); got != want {
+				t.Fatalf("seek(%d, %d) = %d, want %d in %v", from, entry, got, want, s.rows)
+			}
+		}
+	}
+}

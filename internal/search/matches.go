@@ -41,14 +41,18 @@ func addScores(matches, scores []match) {
 	}
 }
 
-// union returns the rows of both lists, with the sums of their scores.
+// unionOf returns the rows of all the lists, with the sums of their scores.
+func unionOf(lists [][]match) []match {
+	switch len(lists) {
+	case 0:
+		return nil
+	case 1:
+		return lists[0]
+	}
+	return union(unionOf(lists[:len(lists)/2]), unionOf(lists[len(lists)/2:]))
+}
+
 func union(a, b []match) []match {
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	if len(b) == 0 {
-		return a
-	}
 	all := make([]match, 0, len(a)+len(b))
 	for _, m := range b {
 		for ; len(a) > 0 && a[0].row > m.row; a = a[1:] {

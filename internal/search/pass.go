@@ -5,19 +5,16 @@ import (
 	"slices"
 )
 
-// Where all that passes the index is a hit, the scores of titles and keywords
-// are found first. They show which matches cannot reach the page, so that their
-// bodies need no counting, and when a capped search may stop.
-const (
-	// maxLeaders is the deepest end of a page for which that pays.
-	maxLeaders = 1000
-	// maxEarlyWords is the most words for which it does: more seldom find anything.
-	maxEarlyWords = 8
-)
+// The scores of titles and keywords are found before the matches. Where all that
+// the index finds is a hit, they show which matches cannot reach the page, so
+// that their bodies need no counting, and when a capped search may stop.
+
+// maxLeaders is the deepest end of a page for which that pays.
+const maxLeaders = 1000
 
 // leaders returns how many of the best matches to keep track of, or 0.
 func (s *search) leaders() int {
-	if s.Limit <= 0 || s.Limit > maxLeaders-s.Offset || len(s.wanted) > maxEarlyWords || len(s.Weights) > 0 || s.Order > NewestFirst {
+	if s.Limit <= 0 || s.Limit > maxLeaders-s.Offset || len(s.Weights) > 0 || s.Order > NewestFirst {
 		return 0
 	}
 	return s.Offset + s.Limit
@@ -27,9 +24,9 @@ func (s *search) leaders() int {
 type pass struct {
 	*search
 	query Query
-	// heads are the scores of titles and keywords, if there is room for leaders.
+	// heads are the scores of titles and keywords.
 	heads []match
-	room  int
+	room  int // for leaders
 
 	matches []match
 	// best are the first of the matches by the scores of their heads, in order.
@@ -38,14 +35,15 @@ type pass struct {
 	stopped bool
 }
 
-// scanText returns the matches of q, scored by their bodies. With room for
-// leaders they are scored in full, but only those that may be among them.
+// scanText returns the matches of q with their scores. With room for leaders,
+// only the scores of those that may be among them are whole.
 func (s *search) scanText(ctx context.Context, q Query, room int) (_ []match, err error) {
 	p := &pass{search: s, query: q, room: room}
-	if room > 0 {
-		if p.heads, err = s.scoreHeads(ctx, nil); err != nil {
-			return nil, err
-		}
+	if p.heads, err = s.scoreHeads(ctx); err != nil {
+		return nil, err
+	}
+	if len(s.wanted) == 1 {
+		s.expected = float64(min(len(p.heads)*bodiesPerTitle, s.scope.size(s.among)))
 	}
 	// A scan that does not count is the faster. If the guess was wrong, there is a second.
 	counting := len(s.wanted) > 0 && s.expected <= 2*float64(s.rankedBodies())

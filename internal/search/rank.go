@@ -29,15 +29,18 @@ func (s *search) rankedBodies() int { return min(max(s.scope.Len()/20, 5000), ma
 // maxRankedBodies keeps a capped search, which cannot tell how many more there are, in the order of any other.
 const maxRankedBodies = MaxCounted
 
+// bodiesPerTitle is about how many entries have a word for each that has it in its title.
+const bodiesPerTitle = 30
+
 // weigh gives rare words more weight than common ones, and guesses how many entries have them all.
 func (s *search) weigh(ctx context.Context) error {
 	for _, w := range s.wanted {
 		w.weight = 1
 	}
-	if len(s.wanted) == 0 || len(s.wanted) == 1 && !s.isLarge() {
+	if len(s.wanted) < 2 {
 		return nil
 	}
-	s.expected = float64(s.scope.Len())
+	s.expected = float64(s.scope.size(s.among))
 	for _, w := range s.wanted {
 		share, err := s.share(ctx, w)
 		if err != nil {
@@ -49,9 +52,6 @@ func (s *search) weigh(ctx context.Context) error {
 	return nil
 }
 
-// isLarge reports whether a search may well have too many matches to rank their bodies.
-func (s *search) isLarge() bool { return s.scope.Len() >= 4*s.rankedBodies() }
-
 // share guesses which part of all entries have w.
 func (s *search) share(ctx context.Context, w *sought) (float64, error) {
 	in := func(field Field) (float64, error) {
@@ -62,10 +62,11 @@ func (s *search) share(ctx context.Context, w *sought) (float64, error) {
 	}
 	// To sample a prefix or a phrase costs nearly as much as to find all its
 	// matches. If it is common, the titles tell as much.
-	if !w.isWord() && w.Field == Anywhere && s.isLarge() {
-		const bodiesPerTitle, common = 30, 0.05
+	const large = 20_000
+	if !w.isWord() && w.Field == Anywhere && s.scope.Len() >= large {
+		const common = 0.05
 		share, err := in(InTitle)
-		if share = min(share*bodiesPerTitle, 1); err != nil || share > common || len(s.wanted) == 1 {
+		if share = min(share*bodiesPerTitle, 1); err != nil || share > common {
 			return share, err
 		}
 	}
@@ -102,20 +103,21 @@ func (s *search) ranked() []*sought {
 	return slices.DeleteFunc(slices.Clone(s.wanted), func(w *sought) bool { return w.weight < negligible*most })
 }
 
-// scoreHeads returns what rows earn by their heads: those among some matches or, given none, all that are admitted.
-func (s *search) scoreHeads(ctx context.Context, among []match) (heads []match, err error) {
+// scoreHeads returns what rows earn by their heads.
+func (s *search) scoreHeads(ctx context.Context) (_ []match, err error) {
+	var lists [][]match
 	reward := func(q Query, points func(*row) float32) {
 		if err != nil {
 			return
 		}
 		var found []match
-		if found, err = s.scanRows(ctx, q); among != nil {
-			found = within(found, among, true)
-		}
+		found, err = s.scanRows(ctx, q)
 		for i, m := range found {
 			found[i].score = points(&s.scope.rows[m.row])
 		}
-		heads = union(heads, found)
+		if len(found) > 0 {
+			lists = append(lists, found)
+		}
 	}
 	// A sibling earns a part of the points, and only where the word itself is missing.
 	rewardBoth := func(w *sought, points func(*row) float32, fields ...Field) {
@@ -133,5 +135,5 @@ func (s *search) scoreHeads(ctx context.Context, among []match) (heads []match, 
 		}, InTitle)
 		rewardBoth(w, func(*row) float32 { return w.weight * keywordWeight }, InSubtitle, InKeywords)
 	}
-	return heads, err
+	return unionOf(lists), err
 }

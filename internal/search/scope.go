@@ -20,6 +20,7 @@ type Scope struct {
 	rows []row // by entry, as an index gives its matches, then by item
 	// latest has, for each block of rows, the latest date in it and all before it.
 	latest        []int64
+	density       float64 // rows for each id from the first entry to the last
 	subscriptions numbering[int64]
 	counts        []int // of rows, by the number of their subscription
 	labels        labelling
@@ -70,6 +71,19 @@ func (s *Scope) among(ids []int64) []bool {
 	return among
 }
 
+// size returns the number of items in some subscriptions or, given nil, in all.
+func (s *Scope) size(among []bool) (n int) {
+	if among == nil {
+		return s.Len()
+	}
+	for number, yes := range among {
+		if yes {
+			n += s.counts[number]
+		}
+	}
+	return n
+}
+
 // Update takes in the items that load adds, and makes them the only ones of the
 // replaced subscriptions. If load fails, nothing changes. Only a loss of items,
 // or a gain of older entries, takes time in proportion to the whole scope.
@@ -79,12 +93,7 @@ func (s *Scope) Update(replaced []int64, load func(add func(*Item)) error) error
 		return err
 	}
 	slices.SortFunc(fresh, compareRows)
-	isReplaced, lost := s.among(replaced), 0
-	for number, yes := range isReplaced {
-		if yes {
-			lost += s.counts[number]
-		}
-	}
+	isReplaced := s.among(replaced)
 	changed, added := len(s.rows), fresh[:0]
 	var kept []row
 	for _, r := range fresh {
@@ -95,13 +104,13 @@ func (s *Scope) Update(replaced []int64, load func(add func(*Item)) error) error
 			kept = append(kept, r)
 		}
 	}
-	if lost > len(kept) {
+	if s.size(isReplaced) > len(kept) {
 		s.remove(func(r row) bool { return isReplaced[r.subscription] })
 		added, changed = append(added, kept...), 0
 		slices.SortFunc(added, compareRows)
 	}
 	s.merge(added)
-	s.date(changed)
+	s.survey(changed)
 	return nil
 }
 
@@ -109,7 +118,7 @@ func (s *Scope) Update(replaced []int64, load func(add func(*Item)) error) error
 func (s *Scope) Keep(subscriptions []int64) {
 	kept := s.among(subscriptions)
 	s.remove(func(r row) bool { return !kept[r.subscription] })
-	s.date(0)
+	s.survey(0)
 }
 
 func (s *Scope) remove(test func(row) bool) {
@@ -135,8 +144,11 @@ func (s *Scope) merge(added []row) {
 	}
 }
 
-// date brings latest up to date with the rows from one on.
-func (s *Scope) date(from int) {
+// survey brings density and latest up to date with the rows from one on.
+func (s *Scope) survey(from int) {
+	if n := len(s.rows); n > 0 {
+		s.density = float64(n) / float64(s.rows[n-1].entry-s.rows[0].entry+1)
+	}
 	s.latest = s.latest[:from/blockLength]
 	latest := int64(math.MinInt64)
 	if len(s.latest) > 0 {
@@ -162,15 +174,23 @@ func (s *Scope) row(it *Item) row {
 }
 
 // seek returns the last row up to the given one whose entry is not above entry,
-// or -1. It gallops, since the next match is usually near.
+// or -1. Each look at a far row is a wait for memory, so it starts where the row
+// would be if entries were evenly spread, and gallops from there.
 func (s *Scope) seek(from int, entry int64) int {
-	low, high := from, from
-	for step := 1; low >= 0 && s.rows[low].entry > entry; step *= 2 {
-		low, high = low-step, low-1
+	if from < 0 || s.rows[from].entry <= entry {
+		return from
 	}
-	for low = max(low, -1); low < high; {
-		if mid := (low + high + 1) / 2; s.rows[mid].entry > entry {
-			high = mid - 1
+	guess := max(from-1-int(float64(s.rows[from].entry-entry-1)*s.density), 0)
+	low, high := guess, guess+1 // the answer is at low or above, and below high
+	for step := 1; high < from && s.rows[high].entry <= entry; step *= 2 {
+		low, high = high, min(high+step, from)
+	}
+	for step := 1; low >= 0 && s.rows[low].entry > entry; step *= 2 {
+		low, high = max(low-step, -1), low
+	}
+	for high-low > 1 {
+		if mid := (low + high) / 2; s.rows[mid].entry > entry {
+			high = mid
 		} else {
 			low = mid
 		}

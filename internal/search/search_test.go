@@ -155,7 +155,7 @@ func highlighter(tb testing.TB, text, body string) (Highlighter, *Subject) {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return Highlighter{wanted}, subject
+	return newHighlighter(wanted), subject
 }
 
 func TestSnippet(t *testing.T) {

@@ -31,7 +31,26 @@ func (m Marked) String() string {
 }
 
 // A Highlighter shows what a search found in the text of its hits.
-type Highlighter struct{ wanted []*sought }
+type Highlighter struct {
+	wanted []*sought
+	// starts is true at the place of the first two bytes of each of their terms. It is nil if one is shorter.
+	starts *[1 << 10]bool
+}
+
+func newHighlighter(wanted []*sought) Highlighter {
+	h := Highlighter{wanted, new([1 << 10]bool)}
+	for _, s := range wanted {
+		for _, term := range slices.Concat(slices.Concat(s.exact, s.siblings)...) {
+			if len(term.Text) < 2 {
+				return Highlighter{wanted: wanted}
+			}
+			*h.start(term.Text[0], term.Text[1]) = true
+		}
+	}
+	return h
+}
+
+func (h Highlighter) start(a, b byte) *bool { return &h.starts[(int(a)*31+int(b))%len(h.starts)] }
 
 // Mark returns all of a field's text, marked. The language is one that [Analyzer.LanguageOf] gave.
 func (h Highlighter) Mark(text, language string, field Field) Marked {
@@ -64,6 +83,9 @@ func (h Highlighter) find(text, language string, field Field) []occurrence {
 		return nil
 	}
 	tokens := h.tokens(text, stemmerFor(language).language)
+	if len(tokens) == 0 {
+		return nil
+	}
 	var found []occurrence
 	for i, s := range h.wanted {
 		if s.Field == Anywhere || s.Field == field {
@@ -78,15 +100,8 @@ func (h Highlighter) find(text, language string, field Field) []occurrence {
 
 // tokens is [tokenize] for the terms that may be sought. A run of others is one blank token.
 func (h Highlighter) tokens(text, language string) (tokens []token) {
-	var starts [1 << 10]bool
-	start := func(a, b byte) int { return (int(a)*31 + int(b)) % len(starts) }
-	for _, s := range h.wanted {
-		for _, term := range slices.Concat(slices.Concat(s.exact, s.siblings)...) {
-			if len(term.Text) < 2 {
-				return tokenize(text, language)
-			}
-			starts[start(term.Text[0], term.Text[1])] = true
-		}
+	if h.starts == nil {
+		return tokenize(text, language)
 	}
 	var term []byte
 	var k kind
@@ -97,7 +112,7 @@ func (h Highlighter) tokens(text, language string) (tokens []token) {
 		if k.stemmed() {
 			term = appendLanguage(term, language)
 		}
-		if len(term) >= 2 && starts[start(term[0], term[1])] {
+		if len(term) >= 2 && *h.start(term[0], term[1]) {
 			tokens = append(tokens, token{string(term), s.start, s.end, k})
 		} else if len(tokens) > 0 && tokens[len(tokens)-1].term != "" {
 			tokens = append(tokens, token{})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,6 +90,9 @@ func list[T any](c conn, fields func(*T) row, query string, args ...any) ([]T, e
 	var all []T
 	var next, zero T
 	err := c.each(fields(&next), func() error {
+		if len(all) == cap(all) {
+			all = slices.Grow(all, 2*len(all)) // append's own small steps would copy a long list five times
+		}
 		all, next = append(all, next), zero
 		return nil
 	}, query, args...)

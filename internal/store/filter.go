@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"strings"
 	"time"
 )
 
@@ -56,8 +55,6 @@ type Filter struct {
 	CreatedAfter, CreatedBefore time.Time
 	ChangedAfter, ChangedBefore time.Time
 	AfterID, BeforeID           int64
-	// Keywords must all be the entry's, in any case.
-	Keywords []string
 	// Tag is one that the account has put on the item.
 	Tag string
 
@@ -90,10 +87,6 @@ func (l *Library) where(f Filter) *clause {
 		if b.before != 0 {
 			where.and(b.column+" < ?", b.before)
 		}
-	}
-	for _, keyword := range f.Keywords {
-		where.and("EXISTS (SELECT 1 FROM contents WHERE entry_id = i.entry_id AND strpos(lower('\n' || keywords || '\n'), lower(?)) > 0)",
-			"\n"+strings.TrimSpace(keyword)+"\n")
 	}
 	if f.Tag != "" {
 		where.and("i.id IN (SELECT item_id FROM tags WHERE account_id = ? AND name = ?)", l.account, f.Tag)
@@ -175,7 +168,7 @@ func (f Filter) kept() bool {
 			return false
 		}
 	}
-	return f.Starred == nil && len(f.Keywords) == 0 && f.Tag == ""
+	return f.Starred == nil && f.Tag == ""
 }
 
 func isTrue(b *bool) bool { return b != nil && *b }

@@ -42,23 +42,28 @@ func (l *Library) placesOfLatest(ctx context.Context, q Query) (places []Cursor,
 	return places, next, nil
 }
 
-// placesNearby looks among the account's next few thousand items, if the folder
-// has enough of them all to be likely to fill a page there.
+// placesNearby looks no further than a few times as far into the account's items as should fill the page.
 func (l *Library) placesNearby(ctx context.Context, q Query) (places []Cursor, next Cursor, err error) {
-	const smallestShare = 20
 	all := Filter{}
 	if isTrue(q.Unread) {
 		all.Unread = q.Unread
 	}
-	size, err := l.Total(ctx, Filter{Scope: q.Scope, Unread: q.Unread})
-	if err != nil || size < few {
+	sums, err := l.folderSums(ctx, q.Scope)
+	var size, feeds int
+	for _, f := range sums {
+		size, feeds = size+f.of(q.Unread), feeds+f.Subscriptions
+	}
+	if err != nil || size < few/5 || q.Limit > size/4-max(q.Offset, 0) {
 		return nil, next, err
 	}
-	if total, err := l.Total(ctx, all); err != nil || size < total/smallestShare {
+	total, err := l.Total(ctx, all)
+	// To pass over an item in the index costs a tenth of sorting one.
+	distance := (q.Limit + max(q.Offset, 0) + 1) * (total/size + 1)
+	if err != nil || distance > 3*size {
 		return nil, next, err
 	}
 	index, where := all.index(ByDate), l.where(q.Filter)
-	edge, _, err := l.places(ctx, index, l.where(all), Query{Ascending: q.Ascending, From: q.From, Offset: few, Limit: 1})
+	edge, _, err := l.places(ctx, index, l.where(all), Query{Ascending: q.Ascending, From: q.From, Offset: max(2*distance, few), Limit: 1})
 	if err != nil {
 		return nil, next, err
 	}
@@ -66,6 +71,9 @@ func (l *Library) placesNearby(ctx context.Context, q Query) (places []Cursor, n
 		where.and("i.sorted_at <= ?", edge[0].Key)
 	} else if len(edge) > 0 {
 		where.and("i.sorted_at >= ?", edge[0].Key)
+	}
+	if feeds < distance && size < total/2 {
+		index = q.index(ByDate)
 	}
 	return l.places(ctx, index, where, q)
 }

@@ -104,7 +104,8 @@ func (*postgres) scanTerms(c conn, scan *search.Scan) error {
 	return countPhrases(c, scan, entries)
 }
 
-// countPhrases relies on ts_rank_cd, which gives 0.1 for each occurrence.
+// countPhrases relies on ts_rank_cd, which gives 0.1 for each occurrence. To
+// delete nothing from a vector fetches it from TOAST once, and not for each phrase.
 func countPhrases(c conn, scan *search.Scan, entries []int64) error {
 	phrases := search.CountedPhrases(scan.Query)
 	var entry, current int64
@@ -124,8 +125,10 @@ func countPhrases(c conn, scan *search.Scan, entries []int64) error {
 		}
 		counts[phrases[i-1].Counter] += 10 * rank
 		return nil
-	}, `SELECT entry_id, n, ts_rank_cd(terms, phrase) FROM search_terms, unnest(CAST(CAST($2 AS text[]) AS tsquery[])) WITH ORDINALITY AS q (phrase, n)
-		WHERE entry_id = ANY($1) AND (terms @@ phrase) IS TRUE ORDER BY entry_id DESC, n`,
+	}, `SELECT entry_id, n, ts_rank_cd(terms, phrase)
+		FROM (SELECT entry_id, ts_delete(terms, '') AS terms FROM search_terms WHERE entry_id = ANY($1) OFFSET 0) AS fetched,
+			unnest(CAST(CAST($2 AS text[]) AS tsquery[])) WITH ORDINALITY AS q (phrase, n)
+		WHERE (terms @@ phrase) IS TRUE ORDER BY entry_id DESC, n`,
 		entries, pluck(phrases, func(p *search.Phrase) string { return tsquery(p, " <-> ") }))
 	report()
 	return err

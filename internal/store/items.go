@@ -174,6 +174,14 @@ func (l *Library) indexFor(ctx context.Context, q Query) (index, error) {
 	return q.index(q.Order), err
 }
 
+// ItemIDsBySubscription returns the items that pass a filter, the oldest of each subscription first.
+func (l *Library) ItemIDsBySubscription(ctx context.Context, f Filter) (map[int64][]int64, error) {
+	ids, where := map[int64][]int64{}, l.where(f)
+	var subscription, id int64
+	return ids, l.read(ctx).each(row{&subscription, &id}, func() error { ids[subscription] = append(ids[subscription], id); return nil },
+		"SELECT i.subscription_id, i.id FROM "+f.index(ByDate).table()+" WHERE "+where.String()+" ORDER BY i.sorted_at, i.id", where.args...)
+}
+
 // Total returns how many items pass a filter.
 func (l *Library) Total(ctx context.Context, f Filter) (total int, err error) {
 	if !f.kept() {

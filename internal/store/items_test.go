@@ -33,9 +33,7 @@ func TestFiltersAndOrders(t *testing.T) {
 	each(t, func(w *world) {
 		start := w.Now()
 		notes := storetest.Subscribe(w, w.desk, notesURL, "News/Notes")
-		tagged := post("c", 3)
-		tagged.Keywords = []string{"Été", "x"}
-		w.publish(newsURL, post("a", 1), tagged)
+		w.publish(newsURL, post("a", 1), post("c", 3))
 		w.clock.Advance(time.Hour)
 		w.publish(notesURL, post("B", 2), post("d", 4))
 		w.clock.Advance(time.Hour)
@@ -73,8 +71,6 @@ func TestFiltersAndOrders(t *testing.T) {
 			{"arrived", store.Query{Filter: filter{CreatedAfter: start}}, "Bd"},
 			{"changed", store.Query{Filter: filter{ChangedAfter: start.Add(time.Hour)}}, "ad"},
 			{"ids", store.Query{Filter: filter{AfterID: w.item(w.desk, "c").ID, BeforeID: w.item(w.desk, "B").ID}}, "ad"},
-			{"keywords", store.Query{Filter: filter{Keywords: []string{"été", "X"}}}, "c"},
-			{"part of a keyword", store.Query{Filter: filter{Keywords: []string{"ét"}}}, ""},
 		} {
 			got := ""
 			for _, item := range w.items(w.desk, tt.query) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -42,6 +43,6 @@ func sortByTitle[T any](all []T, title func(*T) string) {
 	for i := range all {
 		keys[i] = keyed{strings.ToLower(title(&all[i])), i}
 	}
-	slices.SortStableFunc(keys, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
+	slices.SortFunc(keys, func(a, b keyed) int { return cmp.Or(strings.Compare(a.key, b.key), a.index-b.index) })
 	copy(all, pluck(keys, func(k keyed) T { return all[k.index] }))
 }

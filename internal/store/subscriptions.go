@@ -163,7 +163,7 @@ func (l *Library) addSubscriptions(tx *tx, plans []Plan) ([]Added, error) {
 	if err := l.lock(tx); err != nil {
 		return nil, err
 	}
-	known, err := l.addresses(tx)
+	known, err := l.following(tx, pluck(plans, func(p Plan) string { return p.URL })...)
 	if err != nil {
 		return nil, err
 	}
@@ -186,16 +186,17 @@ func (l *Library) addSubscriptions(tx *tx, plans []Plan) ([]Added, error) {
 	return added, tx.start(fresh)
 }
 
-// addresses maps each address that the account follows, before and after
-// redirects, to its subscription.
-func (l *Library) addresses(tx *tx) (map[string]int64, error) {
+// following maps those of the addresses that the account follows, before or
+// after redirects, to their subscriptions.
+func (l *Library) following(tx *tx, addresses ...string) (map[string]int64, error) {
 	known := map[string]int64{}
 	var id int64
 	var given, current string
 	err := tx.each(row{&id, &given, &current}, func() error {
 		known[given], known[current] = id, id
 		return nil
-	}, "SELECT s.id, s.given_url, o.url FROM subscriptions s JOIN sources o ON o.id = s.source_id WHERE s.account_id = $1", l.account)
+	}, `SELECT s.id, s.given_url, o.url FROM subscriptions s JOIN sources o ON o.id = s.source_id
+		WHERE s.account_id = $1 AND (s.given_url = ANY($2) OR o.url = ANY($2))`, l.account, addresses)
 	return known, err
 }
 
@@ -266,7 +267,7 @@ func (l *Library) UpdateSubscription(ctx context.Context, id int64, edit func(*P
 }
 
 func (l *Library) changeOrigin(tx *tx, id int64, origin Origin) error {
-	known, err := l.addresses(tx)
+	known, err := l.following(tx, origin.URL)
 	if err != nil {
 		return err
 	}

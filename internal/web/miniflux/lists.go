@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/search"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
@@ -45,8 +46,12 @@ func listEntries(c *call) error {
 }
 
 func (c *call) find(q store.Query) (items []store.Item, total int, err error) {
-	if text := strings.TrimSpace(c.query.Get("search")); text != "" {
-		found, err := c.user.Search(c.ctx, store.Search{Text: text, Query: q, Ordered: c.query.Get("order") != ""})
+	s := store.Search{Text: strings.TrimSpace(c.query.Get("search")), Query: q}
+	for _, tag := range c.list("tags") {
+		s.Also = append(s.Also, search.HasKeyword(strings.Join(strings.Fields(tag), " ")))
+	}
+	if s.Ordered = s.Text == "" || c.query.Get("order") != ""; s.Text != "" || len(s.Also) > 0 {
+		found, err := c.user.Search(c.ctx, s)
 		return found.Items, found.Total, err
 	}
 	page, err := c.user.Items(c.ctx, q)
@@ -81,7 +86,7 @@ func (c *call) offset() int { return int(min(c.number("offset", 0), math.MaxInt3
 
 func (c *call) entryFilter() (f store.Filter, err error) {
 	f = store.Filter{
-		Starred: c.flag("starred"), Keywords: c.list("tags"),
+		Starred: c.flag("starred"),
 		AfterID: c.number("after_entry_id", 0), BeforeID: c.number("before_entry_id", 0),
 		After: c.moment("published_after", "after"), Before: c.moment("published_before", "before"),
 		ChangedAfter: c.moment("changed_after"), ChangedBefore: c.moment("changed_before"),

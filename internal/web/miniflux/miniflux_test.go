@@ -79,6 +79,7 @@ func TestFilters(t *testing.T) {
 			"starred=1":                        "1: gale",
 			"starred=false&globally_visible=1": "2: tide fog",
 			"tags=Fog":                         "1: fog",
+			"tags=fo":                          "0:",
 			"tags=fog&tags=gale":               "0:",
 			"search=gales":                     "1: gale",
 			"search=about&status=unread&order=published_at&direction=desc&limit=1": "3: fog",
