@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/bench/internal/rig"
+	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
 const portalFeed = "/p/bench/feed.atom"
@@ -25,9 +26,10 @@ func main() {
 	idle := flag.Duration("idle", 0, "also measure for so long what an idle server costs")
 	flag.Parse()
 	rig.Main(func(scratch string) {
+		rig.Check(*subscribers < store.MaxHubSubscribers, "a hub takes %d subscribers, and the second Sheaf is one", store.MaxHubSubscribers)
 		program := rig.Build(scratch, rig.SheafPackage)
-		for _, store := range []string{"SQLite", "PostgreSQL"} {
-			b := bench{program: program, dir: filepath.Join(scratch, store), store: store}
+		for _, name := range []string{"SQLite", "PostgreSQL"} {
+			b := bench{program: program, dir: filepath.Join(scratch, name), store: name}
 			b.run(*rounds, *subscribers, *idle)
 		}
 	})
