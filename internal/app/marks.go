@@ -1,26 +1,26 @@
 package app
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
 const (
 	// moveBatch is how many entries are exported or imported at a time.
 	moveBatch = 500
-	// maxMarksLine is the most bytes in a line of a file of marks, and about the most in a batch.
+	// maxMarksLine is the most bytes in a line of a file of marks.
 	maxMarksLine = 64 << 20
 )
 
@@ -117,54 +117,71 @@ func (u *User) ImportMarks(ctx context.Context, r io.Reader) (MoveReport, error)
 	if err != nil {
 		return MoveReport{}, err
 	}
-	lines, err := unpackedLines(r)
-	if err != nil {
-		return m.report, fault.Invalid.Errorf("the file cannot be read: %w", err)
-	}
-	var batch []marksLine
-	size := 0
-	for n := 1; lines.Scan(); n++ {
-		text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")))
-		if len(text) == 0 {
-			continue
+	waiting := waitingLines{byFeed: map[markedFeed][]marksLine{}}
+	var failed error // a fault of the store's, and not of the file's
+	err = input.Lines{MaxMiB: maxMarksLine >> 20, Problem: refuseDamage}.Each(r, func(number int, text []byte) error {
+		if text = bytes.Trim(text, "\uFEFF \t"); len(text) == 0 {
+			return nil
 		}
 		var line marksLine
 		if err := json.Unmarshal(text, &line); err != nil || line.Entry == nil || line.Feed.URL == "" {
-			return m.report, fault.Invalid.Errorf("line %d is not an entry with its marks, as Sheaf exports them: %w", n, cmp.Or(lines.Err(), errNoMarks))
+			return fmt.Errorf("line %d is not an entry with its marks, as Sheaf exports them: it is not JSON with a feed and an entry", number)
 		}
-		if len(batch) > 0 && (line.Feed != batch[0].Feed || len(batch) == moveBatch || size > maxMarksLine) {
-			if err := m.addLines(ctx, batch); err != nil {
-				return m.report, err
-			}
-			batch, size = nil, 0
+		if waiting.add(line, len(text)) {
+			failed = waiting.flush(ctx, m)
 		}
-		batch, size = append(batch, line), size+len(text)
-	}
-	if err := lines.Err(); err != nil {
-		return m.report, fault.Invalid.Errorf("the file cannot be read to its end: %w", err)
-	}
-	if len(batch) == 0 {
+		return failed
+	})
+	switch {
+	case failed != nil:
+		return m.report, failed
+	case err != nil:
+		return m.report, fault.Invalid.Errorf("%w", err)
+	case len(waiting.feeds)+len(m.met) == 0:
 		return m.report, fault.Invalid.Errorf("the file holds no entries")
 	}
-	err = m.addLines(ctx, batch)
+	err = waiting.flush(ctx, m)
 	return m.report, err
 }
 
-var errNoMarks = errors.New("it is not JSON with a feed and an entry")
+// refuseDamage ends an import that would lose or misread text.
+func refuseDamage(p *feed.Problem) error {
+	switch p.Code {
+	case feed.InvalidBytes:
+		return fmt.Errorf("line %d is not in UTF-8: save the file as that", p.Line)
+	case feed.Truncated:
+		return errors.New("the file is cut off")
+	}
+	return nil
+}
 
-// unpackedLines also takes plain text, since some browsers unpack what they download.
-func unpackedLines(r io.Reader) (*bufio.Scanner, error) {
-	buffered := bufio.NewReader(r)
-	r = buffered
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		var err error
-		if r, err = gzip.NewReader(buffered); err != nil {
-			return nil, err
+// waitingLines are sorted by feed, so that a file in any order takes few commits.
+type waitingLines struct {
+	feeds  []markedFeed
+	byFeed map[markedFeed][]marksLine
+	size   int
+}
+
+// add reports whether it is time to flush.
+func (w *waitingLines) add(line marksLine, size int) bool {
+	if w.byFeed[line.Feed] == nil {
+		w.feeds = append(w.feeds, line.Feed)
+	}
+	w.byFeed[line.Feed], w.size = append(w.byFeed[line.Feed], line), w.size+size
+	return w.size > 8<<20
+}
+
+func (w *waitingLines) flush(ctx context.Context, m *move) error {
+	for _, from := range w.feeds {
+		for lines := range slices.Chunk(w.byFeed[from], moveBatch) {
+			if err := m.addLines(ctx, lines); err != nil {
+				return err
+			}
 		}
 	}
-	lines := bufio.NewScanner(r)
-	lines.Buffer(nil, maxMarksLine)
-	return lines, nil
+	clear(w.byFeed)
+	w.feeds, w.size = nil, 0
+	return nil
 }
 
 // addLines imports lines of one feed.

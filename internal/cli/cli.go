@@ -28,7 +28,7 @@ type commands struct {
 	Scrape   scrapeCmd   `cmd:"" help:"Make a feed of the list of items on a page."`
 	Serve    serveCmd    `cmd:"" help:"Harvest sources, and serve a reader and its APIs."`
 	Search   searchCmd   `cmd:"" help:"Search the entries that have been harvested."`
-	Import   importCmd   `cmd:"" help:"Move in from a running Miniflux, or from a file of marks."`
+	Import   importCmd   `cmd:"" help:"Move in from a list of feeds, a file of marks or a running Miniflux."`
 	User     userCmd     `cmd:"" help:"Manage the accounts of a server."`
 	Backup   backupCmd   `cmd:"" help:"Copy all the data of a server to a file, while it runs."`
 	Restore  restoreCmd  `cmd:"" help:"Load a backup into an empty SQLite or PostgreSQL store."`
@@ -60,11 +60,16 @@ type console struct {
 
 // warn prints one message, which may quote a document.
 func (c *console) warn(message string) {
-	lines := strings.Split(message, "\n")
+	_, _ = fmt.Fprintln(c.err, "sheaf:", printableLines(message, "  ")) // a failure here has nowhere to be reported
+}
+
+// printableLines is [printable] for each line of a text. It indents all but the first.
+func printableLines(text, indent string) string {
+	lines := strings.Split(text, "\n")
 	for i := range lines {
 		lines[i] = printable(lines[i])
 	}
-	_, _ = fmt.Fprintln(c.err, "sheaf:", strings.Join(lines, "\n  ")) // a failure here has nowhere to be reported
+	return strings.Join(lines, "\n"+indent)
 }
 
 // printable keeps a document's text from steering the terminal.

@@ -3,13 +3,16 @@ package cli
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 )
 
 type importCmd struct {
-	From string `arg:"" help:"The URL of a running Miniflux, or a file of marks that Sheaf exported."`
+	From string `arg:"" help:"A list of feeds (.opml, .xml, .ocs), a file of marks that Sheaf exported, or the URL of a running Miniflux."`
 	storeFlags
 	Key  string `env:"SHEAF_MINIFLUX_KEY" placeholder:"KEY" help:"An API key of the Miniflux account. A name and a password in the URL do too."`
 	User string `placeholder:"NAME" help:"Account to import into (default: the oldest administrator)."`
@@ -55,5 +58,9 @@ func (c *importCmd) bring(ctx context.Context, con *console, docs *opener, u *ap
 		return app.MoveReport{}, err
 	}
 	defer file.Close()
+	if slices.Contains([]string{".opml", ".xml", ".ocs"}, strings.ToLower(filepath.Ext(c.From))) {
+		report, err := u.ImportList(ctx, file)
+		return app.MoveReport{ImportReport: report}, err
+	}
 	return u.ImportMarks(ctx, file)
 }

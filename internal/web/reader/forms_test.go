@@ -170,7 +170,8 @@ func TestExportsCanBeImportedElsewhere(t *testing.T) {
 	list, marks := source.Get("/transfer/feeds.opml").Body, source.Get("/transfer/marks.jsonl.gz").Body
 
 	upload(target, "/transfer/marks", list).Want(http.StatusBadRequest, "Line 1 is not an entry")
-	upload(target, "/transfer/marks", marks[:len(marks)/2]).Want(http.StatusBadRequest, "unexpected EOF")
+	upload(target, "/transfer/marks", marks[:len(marks)/2]).Want(http.StatusBadRequest, "The file is cut off")
+	upload(target, "/transfer/marks", `{"feed": {"url": "`+origin.URL+`"}, "entry": {"title": "`+"Caf\xe9"+`"}}`).Want(http.StatusBadRequest, "Line 1 is not in UTF-8")
 	for range 2 { // a second time changes nothing
 		upload(target, "/transfer/marks", marks).Want(http.StatusOK, "Imported 3 entries: 1 read, 1 starred.")
 	}
