@@ -141,6 +141,6 @@ func (w *publishWatch) print(job publish.Job, r *publish.Report) error {
 	if snippets.Links != "" {
 		fmt.Fprintf(&out, "\nIn each page's <head>:\n%s\n\nA feed button:\n%s\n", snippets.Links, snippets.Button)
 	}
-	_, err := io.WriteString(w.con.out, out.String())
+	_, err := io.WriteString(w.con.out, printableLines(out.String(), ""))
 	return err
 }
