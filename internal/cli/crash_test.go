@@ -232,7 +232,7 @@ func TestKillLosesNoMarkAndLeavesNoHalfEntry(t *testing.T) {
 	t.Parallel()
 	storetest.Each(t, func(t *testing.T, config store.Config) {
 		t.Parallel()
-		sites := newPublishers(t, 6, 2, 1200) // each feed takes two commits
+		sites := newPublishers(t, 6, 2, 2100) // each feed takes two commits
 		n := startNode(t, config)
 		eventually(t, "the node is up", func() bool { return n.health() == http.StatusOK })
 		library := sites.subscribe(t, storetest.Open(t, config))

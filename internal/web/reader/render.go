@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
@@ -18,8 +19,9 @@ import (
 //go:embed templates
 var templateFiles embed.FS
 
-// templates holds a set for each page, by the name of its file.
-type templates map[string]*template.Template
+// templates holds a set for each page, by the name of its file. Each is a
+// copy of all the shared ones, so it is made when the page is first shown.
+type templates map[string]func() *template.Template
 
 func parseTemplates(s *site.Site, files *assets) templates {
 	shared := template.Must(template.New("").Funcs(template.FuncMap{
@@ -41,7 +43,9 @@ func parseTemplates(s *site.Site, files *assets) templates {
 	all := templates{}
 	pages, _ := fs.Glob(templateFiles, "templates/pages/*.html") // the pattern is well formed
 	for _, file := range pages {
-		all[strings.TrimSuffix(path.Base(file), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(templateFiles, file))
+		all[strings.TrimSuffix(path.Base(file), ".html")] = sync.OnceValue(func() *template.Template {
+			return template.Must(template.Must(shared.Clone()).ParseFS(templateFiles, file))
+		})
 	}
 	return all
 }
@@ -98,7 +102,7 @@ func (v *visit) pane(name string, data any) error { return v.render("reading", n
 
 func (v *visit) render(page, name string, data any) error {
 	var out bytes.Buffer
-	if err := v.templates[page].ExecuteTemplate(&out, name, data); err != nil {
+	if err := v.templates[page]().ExecuteTemplate(&out, name, data); err != nil {
 		return err
 	}
 	v.send("text/html; charset=utf-8", out.Bytes())
