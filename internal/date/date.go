@@ -20,7 +20,8 @@ const maxLength = 200
 
 // Parse returns the instant that s names, in UTC and to the whole second.
 // A partial date is its earliest instant, and one without a zone is in UTC.
-// A weekday is not checked, since it is wrong more often than the day is.
+// A weekday is not checked, since it is wrong more often than the day is; it only
+// settles the order of 03/04/2025.
 func Parse(s string) (time.Time, error) {
 	s = strings.TrimSpace(s)
 	// Most dates are RFC 3339 to the letter, which time reads in a third of the time.
@@ -30,10 +31,20 @@ func Parse(s string) (time.Time, error) {
 		}
 	}
 	var p parts
-	if len(s) > maxLength || !p.scan(s) {
+	if len(s) > maxLength || !p.scan(strings.TrimSuffix(strings.TrimPrefix(s, "/Date("), ")/")) { // as .NET wraps Unix time
 		return time.Time{}, ErrUnreadable
 	}
 	return p.instant()
+}
+
+// plainDigit returns the ASCII for a full-width, Arabic or Persian digit.
+func plainDigit(r rune) rune {
+	for _, zero := range [...]rune{'０', '٠', '۰'} {
+		if zero <= r && r <= zero+9 {
+			return '0' + r - zero
+		}
+	}
+	return r
 }
 
 // parts collects what a text says, in whatever order.
@@ -44,8 +55,9 @@ type parts struct {
 	// leading is set while the month's name came before any number: it may yet
 	// prove to be a weekday, as "mar" is in French.
 	leading bool
-	dotted  bool // the numbers are joined by dots, which puts the day first
-	skipped bool // a word was not understood
+	joiner  byte   // what follows the first number
+	skipped bool   // a word was not understood
+	weekday string // if given in English
 
 	hasClock, hasOffset  bool
 	hour, minute, second int
@@ -81,10 +93,14 @@ func (p *parts) scan(s string) bool {
 				p.offset = east
 			}
 		case c < utf8.RuneSelf && !isLetter(c):
-			p.dotted = p.dotted || c == '.' && p.count == 1
+			if p.count == 1 && p.joiner == 0 {
+				p.joiner = c
+			}
 			s = s[1:]
 		case strings.HasPrefix(s, "−"), strings.HasPrefix(s, "–"):
 			s = "-" + s[len("−"):]
+		case c >= utf8.RuneSelf && isDigit(strings.Map(plainDigit, s[:min(len(s), utf8.UTFMax)])[0]):
+			s = strings.Map(plainDigit, s)
 		default:
 			var word string
 			if word, s = cutWord(s); p.hasClock && !p.hasOffset && len(word) > len("GMT") {
@@ -174,7 +190,7 @@ func (p *parts) scanNumber(s string) (rest string, ok bool) {
 			p.unix = p.unix*10 + int64(c-'0')
 		}
 		return "", s[0] == '1' // 2001 to 2033; "2003123110" is more likely a date and an hour
-	case first && (n.digits == 8 || n.digits == 14): // 20031231, 20031231101455
+	case first && (n.digits == 8 || n.digits == 12 || n.digits == 14): // 20031231, 20031231101455
 		for i, part := range [...]string{s[:4], s[4:6], s[6:8]} {
 			p.numbers[i], _ = cutNumber(part)
 		}
@@ -186,9 +202,9 @@ func (p *parts) scanNumber(s string) (rest string, ok bool) {
 		}
 		p.hasClock, p.hour, p.minute = true, n.value/100, n.value%100
 		return rest, true
-	case p.complete() && p.hasClock && !p.hasOffset && s[0] == '0' && n.digits == 4: // the "+" was lost
+	case p.complete() && p.hasClock && !p.hasOffset && s[0] == '0' && (n.digits == 4 || n.digits == 2 && strings.HasPrefix(rest, ":")): // the "+" was lost
 		return p.scanOffset("+" + s)
-	case p.complete() && !p.leading && !p.hasClock && n.digits <= 2: // "5 PM"
+	case p.complete() && (!p.leading || p.numbers[1].digits == 4) && !p.hasClock && n.digits <= 2: // "5 PM"
 		p.hasClock, p.hour = true, n.value
 		return rest, true
 	case p.count == len(p.numbers) || n.digits > 4:
@@ -256,7 +272,7 @@ func (p *parts) takeWord(word string) bool {
 		}
 	}
 	if p.count == 0 && isEnglishWeekday(word) {
-		p.skipped = true
+		p.skipped, p.weekday = true, word
 		return true
 	}
 	if month := englishMonth(word); month != 0 {
@@ -265,6 +281,10 @@ func (p *parts) takeWord(word string) bool {
 	word = strings.ToLower(word)
 	if m := meridiemOf(word); m != 0 {
 		p.meridiem = m
+		return true
+	}
+	if word == "noon" && !p.hasClock {
+		p.hasClock, p.hour = true, 12
 		return true
 	}
 	if p.count > 0 && isFiller(word) {
@@ -285,77 +305,4 @@ func (p *parts) takeMonth(month time.Month) bool {
 	}
 	p.month, p.leading = month, p.count == 0
 	return true
-}
-
-// calendar decides which number is which.
-func (p *parts) calendar() (year number, month, day int, err error) {
-	a, b, c := p.numbers[0], p.numbers[1], p.numbers[2]
-	partial := a.digits == 4 && !p.skipped && !p.hasClock
-	switch {
-	case p.count == 3 && (p.month == 0 || p.leading):
-		switch {
-		case a.digits == 4:
-			return a, b.value, c.value, nil
-		case c.digits != 4 && !p.dotted:
-			return c, 0, 0, ErrAmbiguous
-		case a.value > 12 || a.value == b.value || p.dotted && b.value <= 12:
-			return c, b.value, a.value, nil
-		case b.value > 12:
-			return c, a.value, b.value, nil
-		}
-		return c, 0, 0, ErrAmbiguous
-	case p.count == 2 && p.month != 0 && a.digits == 4:
-		return a, int(p.month), b.value, nil
-	case p.count == 2 && p.month != 0:
-		return b, int(p.month), a.value, nil
-	case p.count == 2 && partial && b.digits <= 2:
-		return a, b.value, 1, nil
-	case p.count == 1 && partial:
-		return a, max(int(p.month), 1), 1, nil
-	}
-	return a, 0, 0, ErrUnreadable
-}
-
-func (p *parts) instant() (time.Time, error) {
-	if p.unix != 0 {
-		return time.Unix(p.unix, 0).UTC(), nil
-	}
-	year, month, day, err := p.calendar()
-	if err != nil {
-		return time.Time{}, err
-	}
-	switch {
-	case year.digits == 2 && year.value < 50: // RFC 2822, section 4.3
-		year.value += 2000
-	case year.digits == 2:
-		year.value += 1900
-	case year.digits != 4, year.value <= 1: // "-0001" and "0001" are how programs print no date
-		return time.Time{}, ErrUnreadable
-	}
-	hour := p.hour
-	if p.meridiem == pm && hour < 12 && p.hasClock {
-		hour += 12
-	} else if p.meridiem == am && hour == 12 {
-		hour = 0
-	}
-	if month < 1 || month > 12 || day < 1 || day > daysIn(year.value, month) ||
-		hour > 24 || hour == 24 && p.minute+p.second > 0 || p.minute > 59 || p.second > 60 {
-		return time.Time{}, ErrUnreadable
-	}
-	// time has no leap seconds.
-	t := time.Date(year.value, time.Month(month), day, hour, p.minute, min(p.second, 59)-p.offset, 0, time.UTC)
-	if p.zone != nil && !p.hasOffset {
-		t = time.Date(year.value, time.Month(month), day, hour, p.minute, min(p.second, 59), 0, p.zone).UTC()
-	}
-	if year.value == 9999 && t.Year() > 9999 {
-		return time.Time{}, ErrUnreadable
-	}
-	return t, nil
-}
-
-func daysIn(year, month int) int {
-	if month == 2 && year%4 == 0 && (year%100 != 0 || year%400 == 0) {
-		return 29
-	}
-	return [...]int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month-1]
 }

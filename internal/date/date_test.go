@@ -12,6 +12,20 @@ import (
 
 var readable = []struct{ name, in, want string }{
 	{"RFC 822", "Tue, 04 Mar 2025 09:00:05 +0100", "2025-03-04T08:00:05Z"},
+	{"weekday that puts the month first", "Tue, 03/04/2025 - 09:00", "2025-03-04T09:00:00Z"},
+	{"weekday that puts the day first", "Thu, 03/04/2025", "2025-04-03T00:00:00Z"},
+	{"RFC 822 in Java's Japanese", "火, 04 3 2025 09:00:00 +0900", "2025-03-04T00:00:00Z"},
+	{"RFC 822 in Java's Korean", "화, 04 3월 2025 09:00:00 +0900", "2025-03-04T00:00:00Z"},
+	{"American spreadsheet", "3/14/25 9:00", "2025-03-14T09:00:00Z"},
+	{"hour alone after a leading month", "March 4, 2025, 9 p.m.", "2025-03-04T21:00:00Z"},
+	{"noon", "March 4, 2025, noon", "2025-03-04T12:00:00Z"},
+	{"plus decoded to a space", "2025-03-04T09:00:00 01:00", "2025-03-04T08:00:00Z"},
+	{"twelve digits", "202503040900", "2025-03-04T09:00:00Z"},
+	{".NET's JSON", "/Date(1741078800000)/", "2025-03-04T09:00:00Z"},
+	{"full-width digits", "２０２５年３月４日", "2025-03-04T00:00:00Z"},
+	{"Arabic", "الثلاثاء، ٤ مارس ٢٠٢٥", "2025-03-04T00:00:00Z"},
+	{"Hebrew", "4 במרץ 2025", "2025-03-04T00:00:00Z"},
+	{"Serbian", "4. avgust 2025.", "2025-08-04T00:00:00Z"},
 	{"named zone", "4 Mar 2025 09:00 EST", "2025-03-04T14:00:00Z"},
 	{"half-hour zone", "4 Mar 2025 09:00 IST", "2025-03-04T03:30:00Z"},
 	{"unknown zone is UTC", "4 Mar 2025 09:00 XYZT", "2025-03-04T09:00:00Z"},
@@ -85,7 +99,7 @@ func TestNothingIsInvented(t *testing.T) {
 		"4 Foo 2025": date.ErrUnreadable, "4 jui 2025": date.ErrUnreadable, "Spring 2025": date.ErrUnreadable,
 		"2025-03-04T25:00:00Z": date.ErrUnreadable, "9999-12-31T23:00:00-05:00": date.ErrUnreadable,
 		"Mon, 30 Nov -0001 00:00:00 +0000": date.ErrUnreadable,
-		"03/04/2025":                       date.ErrAmbiguous, "25-03-04": date.ErrAmbiguous,
+		"03/04/2025":                       date.ErrAmbiguous, "25-03-04": date.ErrAmbiguous, "Mon, 03/04/2025": date.ErrAmbiguous,
 	} {
 		if got, err := date.Parse(in); !errors.Is(err, want) || !got.IsZero() {
 			t.Errorf("Parse(%q) = %v, %v; want %v", in, got, err, want)

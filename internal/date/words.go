@@ -35,20 +35,20 @@ func englishMonth(word string) time.Month {
 
 // monthNames holds each month as French, German, Spanish, Italian, Portuguese,
 // Dutch, the Nordic languages, Polish, Czech, Hungarian, Romanian, Turkish,
-// Indonesian, Russian, Ukrainian and Greek write it in a date.
+// Indonesian, Russian, Ukrainian, Greek, Serbian, Bulgarian, Arabic and Hebrew write it in a date.
 var monthNames = [...]string{
-	time.January:   "janvier januar jänner enero gennaio janeiro januari tammikuuta stycznia styczeń ledna leden január ianuarie ocak января январь січня ιανουαρίου",
-	time.February:  "février fevrier februar febrero febbraio fevereiro februari helmikuuta lutego luty února únor február februarie şubat февраля февраль лютого φεβρουαρίου",
-	time.March:     "mars märz maerz mrz mär marzo março maart mrt marts maaliskuuta marca marzec března březen március martie mart maret марта березня μαρτίου μάρτιος",
-	time.April:     "avril abril aprile huhtikuuta kwietnia kwiecień dubna duben április aprilie nisan апреля апрель квітня απριλίου",
-	time.May:       "mai mayo maggio maio mei maj toukokuuta maja května květen május mayıs мая май травня μαΐου μαϊ μάι",
-	time.June:      "juin juni junio giugno junho kesäkuuta czerwca czerwiec června červen június iunie haziran июня июнь червня ιουνίου ιούνιος",
-	time.July:      "juillet juli julio luglio julho heinäkuuta lipca lipiec července červenec július iulie temmuz июля июль липня ιουλίου ιούλιος",
-	time.August:    "août aout agosto augustus augusti elokuuta sierpnia sierpień srpna srpen augusztus ağustos agustus agt августа серпня αυγούστου αύγουστος",
-	time.September: "septembre septiembre setiembre settembre setembro syyskuuta września wrzesień září szeptember septembrie eylül сентября сентябрь вересня σεπτεμβρίου",
-	time.October:   "octobre oktober octubre ottobre outubro lokakuuta października październik října říjen október octombrie ekim октября октябрь жовтня οκτωβρίου",
-	time.November:  "novembre noviembre novembro marraskuuta listopada listopadu noiembrie kasım ноября ноябрь листопада νοεμβρίου νοέμβριος",
-	time.December:  "décembre decembre dezember diciembre dicembre dezembro desember joulukuuta grudnia grudzień prosince prosinec decembrie aralık декабря декабрь грудня δεκεμβρίου",
+	time.January:   "janvier januar jänner enero gennaio janeiro januari tammikuuta stycznia styczeń ledna leden január ianuarie ocak января январь січня ιανουαρίου јануар януари يناير ינואר",
+	time.February:  "février fevrier februar febrero febbraio fevereiro februari helmikuuta lutego luty února únor február februarie şubat февраля февраль лютого φεβρουαρίου фебруар февруари فبراير פברואר",
+	time.March:     "mars märz maerz mrz mär marzo março maart mrt marts maaliskuuta marca marzec března březen március martie mart maret марта березня μαρτίου μάρτιος مارس מרץ",
+	time.April:     "avril abril aprile huhtikuuta kwietnia kwiecień dubna duben április aprilie nisan апреля апрель квітня απριλίου април أبريل إبريل אפריל",
+	time.May:       "mai mayo maggio maio mei maj toukokuuta maja května květen május mayıs мая май травня μαΐου μαϊ μάι мај مايو מאי",
+	time.June:      "juin juni junio giugno junho kesäkuuta czerwca czerwiec června červen június iunie haziran июня июнь червня ιουνίου ιούνιος јун юни يونيو יוני",
+	time.July:      "juillet juli julio luglio julho heinäkuuta lipca lipiec července červenec július iulie temmuz июля июль липня ιουλίου ιούλιος јул юли يوليو יולי",
+	time.August:    "août aout agosto augustus augusti elokuuta sierpnia sierpień srpna srpen augusztus ağustos agustus agt августа серпня αυγούστου αύγουστος avgust أغسطس אוגוסט",
+	time.September: "septembre septiembre setiembre settembre setembro syyskuuta września wrzesień září szeptember septembrie eylül сентября сентябрь вересня σεπτεμβρίου septembar септембар септември سبتمبر ספטמבר",
+	time.October:   "octobre oktober octubre ottobre outubro lokakuuta października październik října říjen október octombrie ekim октября октябрь жовтня οκτωβρίου oktobar октобар октомври أكتوبر אוקטובר",
+	time.November:  "novembre noviembre novembro marraskuuta listopada listopadu noiembrie kasım ноября ноябрь листопада νοεμβρίου νοέμβριος novembar новембар ноември نوفمبر נובמבר",
+	time.December:  "décembre decembre dezember diciembre dicembre dezembro desember joulukuuta grudnia grudzień prosince prosinec decembrie aralık декабря декабрь грудня δεκεμβρίου decembar децембар декември ديسمبر דצמבר",
 }
 
 // foreignMonth returns the month that a word in small letters names, or is the
@@ -57,6 +57,7 @@ func foreignMonth(word string) time.Month {
 	if numeral, ok := strings.CutSuffix(word, "月"); ok {
 		return time.Month(1 + slices.Index([]string{"一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"}, numeral))
 	}
+	word = strings.TrimPrefix(word, "ב") // Hebrew's "in"
 	if utf8.RuneCountInString(word) < minAbbreviation {
 		return 0
 	}
