@@ -152,7 +152,6 @@ func TestNoValueBreaksTheOutput(t *testing.T) {
 		m.scramble(reflect.ValueOf(&f.Head).Elem(), 0)
 		for _, e := range f.Entries {
 			m.scramble(reflect.ValueOf(e).Elem(), 0)
-			e.Feed = pick(m, "", m.url(1)) // OPML keeps any feed's address, right or wrong
 		}
 		before := dump(t, f)
 		for _, format := range sheaf.Formats() {
@@ -197,4 +196,27 @@ func wellFormed(format feed.Format, data []byte) error {
 			return err
 		}
 	}
+}
+
+// FuzzWrite checks that whatever is read is written validly in any format, and
+// reads back without repair, in a feed format with all its entries.
+func FuzzWrite(f *testing.F) {
+	formats := sheaf.Formats()
+	for i, doc := range validationSeeds(f) {
+		f.Add(doc, uint8(i%len(formats)))
+	}
+	f.Fuzz(func(t *testing.T, data []byte, n uint8) {
+		format := formats[int(n)%len(formats)]
+		parsed, err := sheaf.Parse(bytes.NewReader(data))
+		if err != nil {
+			return
+		}
+		if fault := firstError(t, format, parsed); fault != "" {
+			t.Fatalf("%q as %s: %s", data, format, fault)
+		}
+		isFeed := format == feed.RSS20 || format == feed.RSS10 || format == feed.Atom10 || format == feed.JSONFeed11
+		if back := rewritten(t, format, parsed); isFeed && len(back.Entries) != len(parsed.Entries) {
+			t.Fatalf("%q as %s: %d entries, want %d", data, format, len(back.Entries), len(parsed.Entries))
+		}
+	})
 }

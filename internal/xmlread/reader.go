@@ -33,7 +33,8 @@ type level struct {
 	base  string
 	space ns.Space
 	// schema is set while the element's children are being read by it.
-	schema *schema.Element
+	schema      *schema.Element
+	hasChildren bool
 }
 
 // home says which names belong to the format itself.
@@ -140,6 +141,7 @@ func (r *Reader) Children(parent *schema.Element) iter.Seq[*schema.Element] {
 			if kind == nil && (r.endsUnclosed(false) || r.atEntry() && r.isEntry(r.levels[depth]) && r.CloseNamesake()) {
 				return
 			}
+			r.levels[depth].hasChildren = true
 			if (kind != nil || !r.readStray()) && !yield(kind) {
 				return
 			}
@@ -169,6 +171,9 @@ func (r *Reader) endsUnclosed(leaf bool) bool {
 	}
 	space := r.Space()
 	isModule := space > ns.XHTML && space != r.home.space && space != r.levels[depth-1].space
+	if r.strays.kind != nil && schema.SameName(r.Name.Written, r.strays.kind.Name) {
+		space = r.strays.kind.Space // whatever default namespace the unclosed element has
+	}
 	return (leaf && isModule || outer.Index(space, r.Name.Local) >= 0) && r.CloseUnclosed()
 }
 

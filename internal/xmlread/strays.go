@@ -42,6 +42,10 @@ func (r *Reader) readStray() bool {
 	return true
 }
 
+// Abandoned reports, at the end tag of an entry, that it must be left out: it is
+// cut short, or is only an end tag that was typed without its slash.
+func (r *Reader) Abandoned() bool { return r.Cut || r.Implied && !r.levels[r.Depth()+1].hasChildren }
+
 // Finish reads to the end of the root, and then the entries that follow it: a
 // template put them there, or another document is joined to this one.
 func (r *Reader) Finish() {

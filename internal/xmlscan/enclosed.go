@@ -94,11 +94,11 @@ func (s *Scanner) findCloser(kind enclosure, start int) int {
 }
 
 // endsProperly reports whether the window, which has all that is left of the
-// document, ends with the root's end tag.
+// document, ends with the root's end tag, or lies outside the root.
 func (s *Scanner) endsProperly() bool {
 	w := s.doc.Window()
 	last := bytes.LastIndex(w, []byte("</"))
-	return len(s.open) > 0 && last >= 0 && isTag(w[last+1:], "/", s.openName(0))
+	return len(s.open) == 0 || last >= 0 && isTag(w[last+1:], "/", s.openName(0))
 }
 
 // outerCloser is for an enclosure that holds openers of its kind. It returns the
@@ -166,6 +166,8 @@ func (s *Scanner) readSection(start int) {
 	}
 	switch w := s.doc.Window(); {
 	case len(w) == 0: // the document has ended
+	case end < 0 && s.current == len(s.open): // among elements, which it must not swallow
+		s.bareLessThan()
 	case end < 0:
 		s.readUnclosedSection(start)
 	default:

@@ -98,6 +98,7 @@ func (s *Scanner) readDeclaration(body []byte, at int64) {
 	lexed := &s.tag
 	wellFormed = lexed.lex(tag, true) == isStartTag && wellFormed
 	for _, a := range lexed.attrs {
+		a.valueEnd = max(a.valueEnd, a.value) // the last may have no end
 		wellFormed = wellFormed && a.fault == ""
 		if name := string(tag[a.name:a.nameEnd]); strings.EqualFold(name, "encoding") || name == "charset" {
 			wellFormed = wellFormed && name != "charset"

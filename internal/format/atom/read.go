@@ -75,7 +75,7 @@ func readEntry(r *xmlread.Reader, out *stream.Stream) {
 			module.ReadEntry(r, e)
 		}
 	}
-	if r.Cut {
+	if r.Abandoned() {
 		return
 	}
 	module.CompleteEntry(e)

@@ -53,7 +53,7 @@ func (p *reader) readItem() {
 			borrowed = p.readItemExtension(e, borrowed)
 		}
 	}
-	if p.Cut {
+	if p.Abandoned() {
 		return
 	}
 	p.readLooseLink(last, e)

@@ -130,6 +130,10 @@ func (w *encoder) writeEnclosures(links []feed.Link) []feed.Link {
 		if l.Rel != feed.RelEnclosure || w.rdf != ns.None || w.hasModules() && !uri.IsWeb(l.Href) {
 			return false
 		}
+		if uri.Scheme(l.Href) != "" && !uri.IsWeb(l.Href) {
+			w.Change("entries.enclosures", "left out: the format needs an http or https address")
+			return true
+		}
 		if count++; count > 1 && w.Format == feed.RSS092 {
 			w.Change("entries.enclosures", "left out: the format holds one in each entry")
 			return true
