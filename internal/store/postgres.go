@@ -26,6 +26,8 @@ const (
 	postgresConnections = 10
 	// insertRows bounds an insert, of which pgx and the server each hold several copies.
 	insertRows = 250
+	// longTransaction is the time in which one may have grown a table.
+	longTransaction = 250 * time.Millisecond
 	// A transaction that was certainly not committed is tried this many times,
 	// at pauses that double from firstRetry: three seconds in all.
 	postgresAttempts = 7
@@ -95,16 +97,24 @@ func (p *postgres) migrate(ctx context.Context) error {
 // analyzeGrown samples the tables that have doubled. Autovacuum would within
 // minutes, but until then the lists of a first import are planned blind, and
 // take up to a hundred times as long. A failure can wait for it too.
+// A sample that was taken during a long transaction saw its pages but none of
+// their rows, and is taken again.
 func (p *postgres) analyzeGrown() {
 	c := conn{context.Background(), p.db, p}
 	grown, _ := column[string](c, `SELECT CAST(oid AS regclass) FROM pg_class
-		WHERE relkind = 'r' AND relnamespace = CAST(current_schema() AS regnamespace) AND pg_relation_size(oid) > 2 * 8192 * CAST(relpages AS BIGINT)`)
+		WHERE relkind = 'r' AND relnamespace = CAST(current_schema() AS regnamespace)
+			AND (pg_relation_size(oid) > 2 * 8192 * CAST(relpages AS BIGINT) OR reltuples < relpages - 10)`)
 	if len(grown) > 0 {
 		_ = c.exec("SET LOCAL default_statistics_target = 10; ANALYZE (SKIP_LOCKED) " + strings.Join(grown, ", "))
 	}
 }
 
 func (p *postgres) transact(ctx context.Context, fn func(conn) error) error {
+	defer func(began time.Time) {
+		if time.Since(began) > longTransaction {
+			p.settle.Reset(settleDelay)
+		}
+	}(time.Now())
 	for attempt := 1; ; attempt++ {
 		again, err := p.attempt(ctx, fn)
 		if !again || attempt == postgresAttempts {
