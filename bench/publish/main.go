@@ -32,6 +32,8 @@ func main() {
 
 type bench struct{ program, scratch string }
 
+func (b bench) cache() string { return filepath.Join(b.scratch, "cache") }
+
 // A cost is that of one process. ready is the time for which its threads ran or
 // waited for a core, which shows how many it can use even on a busy machine.
 type cost struct{ wall, cpu, ready, mib float64 }
@@ -43,6 +45,7 @@ func (c cost) String() string {
 // run publishes, and checks that the report holds want.
 func (b bench) run(label, want string, args ...string) (c cost) {
 	cmd := exec.Command(b.program, append([]string{"publish", "--base-url", "https://example.org/"}, args...)...)
+	cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+b.cache())
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, &output
 	began, ended := time.Now(), make(chan error)
@@ -59,7 +62,7 @@ func (b bench) run(label, want string, args ...string) (c cost) {
 	}
 	done := cmd.ProcessState
 	c.cpu, c.mib = (done.UserTime() + done.SystemTime()).Seconds(), float64(done.SysUsage().(*syscall.Rusage).Maxrss)/1024
-	fmt.Printf("%-32s %s\n", label, c)
+	fmt.Printf("%-34s %s\n", label, c)
 	return c
 }
 
@@ -87,6 +90,8 @@ func (b bench) folders(pages int) {
 		again := b.run(fmt.Sprint(n, " pages, no change"), "every file is up to date", args...)
 		writePage(dir, n/2, 1)
 		b.run(fmt.Sprint(n, " pages, one changed"), "0 added, 1 changed, 0 removed", args...)
+		rig.Must(os.RemoveAll(b.cache()))
+		b.run(fmt.Sprint(n, " pages, no change or cache"), "every file is up to date", args...)
 		ratio := first[i].cpu / again.cpu
 		fmt.Printf("no change is %.1f times as fast by CPU time (%.1f by the clock); goal 5: %s\n", ratio, first[i].wall/again.wall, rig.Verdict(ratio >= 5))
 		checkSitemaps(dir, n)

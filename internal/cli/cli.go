@@ -117,8 +117,11 @@ func Main() int {
 	if len(args) == 0 { // a wrong call, to which the help is the best answer
 		parser.Stdout, parser.Exit, args = con.err, func(int) { os.Exit(exitUsage) }, []string{"help"}
 	}
-	if args[0] == "help" {
+	switch args[0] {
+	case "help":
 		args = slices.Concat(args[1:], []string{"--help"})
+	case "search":
+		keepExclusions(args)
 	}
 	call, err := parser.Parse(args)
 	if err != nil {

@@ -25,6 +25,15 @@ type searchCmd struct {
 	Rebuild bool   `help:"First build the index anew from the stored entries."`
 }
 
+// keepExclusions stops a query's -word from being taken for a flag, by a space before it.
+func keepExclusions(args []string) {
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && arg != "-h" {
+			args[i] = " " + arg
+		}
+	}
+}
+
 type searchResults struct {
 	Total  int           `json:"total"`
 	Hits   []searchHit   `json:"hits"`
