@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -104,36 +105,33 @@ func (s *search) ranked() []*sought {
 }
 
 // scoreHeads returns what rows earn by their heads.
-func (s *search) scoreHeads(ctx context.Context) (_ []match, err error) {
+func (s *search) scoreHeads(ctx context.Context) ([]match, error) {
 	var lists [][]match
-	reward := func(q Query, points func(*row) float32) {
-		if err != nil {
-			return
-		}
-		var found []match
-		found, err = s.scanRows(ctx, q)
-		for i, m := range found {
-			found[i].score = points(&s.scope.rows[m.row])
-		}
-		if len(found) > 0 {
-			lists = append(lists, found)
-		}
-	}
 	// A sibling earns a part of the points, and only where the word itself is missing.
-	rewardBoth := func(w *sought, points func(*row) float32, fields ...Field) {
+	reward := func(w *sought, points func(*row) float32, fields ...Field) error {
 		exact, siblings := w.in(fields...)
-		reward(exact, points)
-		onlySiblings := And{siblings}
-		if len(exact) > 0 {
-			onlySiblings = append(onlySiblings, Not{exact})
+		whole, err := s.scanRows(ctx, exact)
+		if err != nil {
+			return err
 		}
-		reward(onlySiblings, func(r *row) float32 { return siblingWeight * points(r) })
+		partial, err := s.scanRows(ctx, siblings)
+		for i, found := range [][]match{whole, within(partial, whole, false)} {
+			for j, m := range found {
+				found[j].score = []float32{1, siblingWeight}[i] * points(&s.scope.rows[m.row])
+			}
+			if len(found) > 0 {
+				lists = append(lists, found)
+			}
+		}
+		return err
 	}
 	for _, w := range s.ranked() {
-		rewardBoth(w, func(r *row) float32 {
-			return w.weight * (titleWeight + 1/float32(max(r.titleLength, 1))) // a short title is more about each of its words
-		}, InTitle)
-		rewardBoth(w, func(*row) float32 { return w.weight * keywordWeight }, InSubtitle, InKeywords)
+		// A short title is more about each of its words.
+		inTitle := func(r *row) float32 { return w.weight * (titleWeight + 1/float32(max(r.titleLength, 1))) }
+		inKeywords := func(*row) float32 { return w.weight * keywordWeight }
+		if err := cmp.Or(reward(w, inTitle, InTitle), reward(w, inKeywords, InSubtitle, InKeywords)); err != nil {
+			return nil, err
+		}
 	}
-	return unionOf(lists), err
+	return unionOf(lists), nil
 }
