@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,6 +32,7 @@ type Base struct {
 	Thesauri []*Thesaurus
 	// Records are the newest first.
 	Records []*Record
+	Stats   func() Stats
 
 	// withheld are the entries whose words give away the source's address.
 	withheld []int64
@@ -48,7 +48,8 @@ type Corpus struct {
 	Code int64
 	Base *Base
 	feed.Corpus
-	Size int
+	Size  int
+	Stats func() Stats
 }
 
 // A Thesaurus is a list of a base's keywords.
@@ -58,6 +59,8 @@ type Thesaurus struct {
 	Name     string
 	Title    feed.Labels
 	Keywords []*Keyword
+	// Stats are of the entries that have one of its keywords.
+	Stats func() Stats
 }
 
 // A Keyword is one of a thesaurus, and Uses the number of entries that have it.
@@ -162,6 +165,7 @@ func (p *Portal) loadBase(ctx context.Context, m *Member) (*Base, error) {
 			r.document = 0
 		}
 	}
+	l.keepStats()
 	return l.Base, nil
 }
 
@@ -254,46 +258,3 @@ func (t *Thesaurus) Label(language string) string { return cmp.Or(t.Title.In(lan
 
 // Label returns the keyword's name in a language.
 func (k *Keyword) Label(language string) string { return cmp.Or(k.Labels.In(language), k.ID) }
-
-// Stats count some entries, the keywords that they use, and the links between the two.
-type Stats struct {
-	Entries, Keywords, Links int
-	// Languages are the commonest first, and Years the latest.
-	Languages []search.Count[string]
-	Years     []search.Count[int]
-}
-
-// Count returns the statistics of the entries that pass, and of those of their
-// keywords that do. Either test may be nil.
-func Count(bases []*Base, entry func(*Record) bool, keyword func(*Keyword) bool) (s Stats) {
-	languages, years, used := map[string]int{}, map[int]int{}, map[*Keyword]bool{}
-	for _, b := range bases {
-		for _, r := range b.Records {
-			if entry != nil && !entry(r) {
-				continue
-			}
-			s.Entries++
-			languages[r.Language]++
-			if r.Dated {
-				years[time.Unix(r.Date, 0).UTC().Year()]++
-			}
-			for _, k := range r.Keywords {
-				if keyword == nil || keyword(k) {
-					s.Links, used[k] = s.Links+1, true
-				}
-			}
-		}
-	}
-	delete(languages, "")
-	s.Keywords, s.Languages, s.Years = len(used), counts(languages), counts(years)
-	slices.SortStableFunc(s.Languages, func(a, b search.Count[string]) int { return b.Count - a.Count })
-	slices.Reverse(s.Years)
-	return s
-}
-
-func counts[T cmp.Ordered](byValue map[T]int) (all []search.Count[T]) {
-	for _, value := range slices.Sorted(maps.Keys(byValue)) {
-		all = append(all, search.Count[T]{Value: value, Count: byValue[value]})
-	}
-	return all
-}

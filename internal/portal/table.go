@@ -18,7 +18,7 @@ type Table struct {
 
 	records map[int64]*Record
 	// copies has, for each entry that several members carry, all of theirs.
-	copies       map[int64][]*Record
+	copies map[int64][]*Record
 	// mayBeCopy is by the remainder of an id, and spares most a look into copies.
 	mayBeCopy    []bool
 	withheld     map[int64]bool

@@ -211,7 +211,7 @@ func memberPage(v *visit) error {
 		Peak  int // the most entries in a year
 		Hits  []*portal.Hit
 	}{card: card{m, table.Bases[slices.Index(v.Members, m)]}}
-	page.Stats = portal.Count([]*portal.Base{page.Base}, nil, nil)
+	page.Stats = page.Base.Stats()
 	for _, year := range page.Stats.Years {
 		page.Peak = max(page.Peak, year.Count)
 	}

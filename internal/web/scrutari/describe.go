@@ -49,7 +49,7 @@ func statsOf(s portal.Stats) *stats {
 
 // statsOfBases counts every keyword, whether or not it is used.
 func statsOfBases(bases ...*portal.Base) *stats {
-	s := statsOf(portal.Count(bases, nil, nil))
+	s := statsOf(portal.Sum(bases))
 	s.Corpora, s.Thesauri, s.Keywords = new(0), new(0), 0
 	for _, b := range bases {
 		*s.Corpora += len(b.Corpora)
@@ -140,7 +140,7 @@ func (c *call) corpora(withStats bool) []corpus {
 			item.Phrases["complement_"+strconv.Itoa(i+1)] = text(labels.In(c.language))
 		}
 		if withStats {
-			item.Stats = statsOf(portal.Count([]*portal.Base{own.Base}, func(r *portal.Record) bool { return r.Corpus == own }, nil))
+			item.Stats = statsOf(own.Stats())
 		}
 		all = append(all, item)
 	}
@@ -162,8 +162,7 @@ func (c *call) thesauri(withStats bool) []thesaurus {
 		item := thesaurus{Code: t.Code, Base: t.Base.Code, Name: text(t.Name), Title: text(t.Label(c.language))}
 		item.Phrases = map[string]string{"title": item.Title}
 		if withStats {
-			own := func(k *portal.Keyword) bool { return k.Thesaurus == t }
-			item.Stats = statsOf(portal.Count([]*portal.Base{t.Base}, func(r *portal.Record) bool { return slices.ContainsFunc(r.Keywords, own) }, own))
+			item.Stats = statsOf(t.Stats())
 			item.Stats.Keywords = len(t.Keywords)
 		}
 		all = append(all, item)

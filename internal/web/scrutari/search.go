@@ -175,7 +175,14 @@ func (c *call) meta(s *selection, count, keywords int) (*searchMeta, error) {
 		Options: map[string]listOption{}, Reports: []report{},
 	}
 	if s.listed != nil {
-		meta.Maximum = portal.Count(c.Table.Bases, s.listed, nil).Entries
+		meta.Maximum = 0
+		for _, b := range c.Table.Bases {
+			for _, r := range b.Records {
+				if s.listed(r) {
+					meta.Maximum++
+				}
+			}
+		}
 	}
 	for _, name := range selecting {
 		if chosen := choiceOf(s.params.Get(name)); strings.HasSuffix(name, "list") && len(chosen.values) > 0 {
