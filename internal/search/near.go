@@ -21,7 +21,7 @@ const (
 // the subscriptions is ever offered.
 func Near(ctx context.Context, index Index, scope *Scope, subscriptions []int64, text string) ([]string, error) {
 	count := func(q Text) (int, error) {
-		result, err := Run(ctx, index, scope, Request{Query: q, Subscriptions: subscriptions, Order: Unordered, Limit: 1})
+		result, err := Run(ctx, index, scope, Request{Query: q, Subscriptions: subscriptions, Order: NewestFirst, Limit: 1, Capped: true})
 		if err != nil {
 			return 0, err
 		}

@@ -28,9 +28,15 @@ func (l *Library) narrow(where *clause, column string, s Scope) {
 		where.and(column + " IN (SELECT id FROM subscriptions WHERE folder_id IN " + l.foldersIn(where, s) + ")")
 	}
 	if s.Unmuted {
-		where.and(column+` NOT IN (SELECT id FROM subscriptions WHERE account_id = ? AND muted UNION ALL
-			SELECT id FROM subscriptions WHERE folder_id IN (SELECT id FROM folders WHERE account_id = ? AND muted))`, l.account, l.account)
+		where.and(column + " NOT IN " + l.muted(where))
 	}
+}
+
+// muted returns a subquery for the ids of the muted subscriptions, and binds its argument.
+func (l *Library) muted(where *clause) string {
+	account := where.bind(l.account)
+	return "(SELECT id FROM subscriptions WHERE account_id = " + account + " AND muted UNION ALL " +
+		"SELECT id FROM subscriptions WHERE folder_id IN (SELECT id FROM folders WHERE account_id = " + account + " AND muted))"
 }
 
 // foldersIn returns a subquery for the ids of a scope's folders, muted or not, and binds its arguments.
@@ -116,11 +122,7 @@ func (f Filter) index(order Order) index {
 		ByCreated: {"items_created", ByCreated},
 		ByChanged: {"items_changed", ByChanged},
 	}
-	unread, inFolder := isTrue(f.Unread), f.inFolder()
-	inSubscriptions := index{"items_subscription", ByDate}
-	if unread {
-		inSubscriptions.name += "_unread"
-	}
+	unread, inFolder, inSubscriptions := isTrue(f.Unread), f.inFolder(), f.indexOfSubscriptions()
 	switch {
 	case f.Tag != "":
 		return byOrder[ByID]
@@ -145,6 +147,13 @@ func (f Filter) index(order Order) index {
 		return index{"items_read", ByDate}
 	}
 	return cmp.Or(byOrder[order], index{"items_all", ByDate})
+}
+
+func (f Filter) indexOfSubscriptions() index {
+	if isTrue(f.Unread) {
+		return index{"items_subscription_unread", ByDate}
+	}
+	return index{"items_subscription", ByDate}
 }
 
 type bound struct {

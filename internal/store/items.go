@@ -113,11 +113,8 @@ func (l *Library) Places(ctx context.Context, q Query) (places []Cursor, next Cu
 		}
 		q.muchIsNew = len(beyond) > 0
 	}
-	if q.isFolderPage() {
-		if places, next, err = l.placesOfLatest(ctx, q); err != nil || next != (Cursor{}) {
-			return places, next, err
-		}
-		if places, next, err = l.placesNearby(ctx, q); err != nil || next != (Cursor{}) {
+	for _, try := range l.shortcuts(q) {
+		if places, next, err = try(ctx, q); err != nil || next != (Cursor{}) {
 			return places, next, err
 		}
 	}
@@ -184,6 +181,9 @@ func (l *Library) ItemIDsBySubscription(ctx context.Context, f Filter) (map[int6
 
 // Total returns how many items pass a filter.
 func (l *Library) Total(ctx context.Context, f Filter) (total int, err error) {
+	if f.Scope == (Scope{Unmuted: true}) && !f.After.IsZero() {
+		return l.unmutedSince(ctx, f)
+	}
 	if !f.kept() {
 		where := l.where(f)
 		err = l.read(ctx).get("SELECT count(*) FROM "+f.index(ByDate).table()+" WHERE "+where.String(), where.args...).scan(&total)
@@ -191,6 +191,20 @@ func (l *Library) Total(ctx context.Context, f Filter) (total int, err error) {
 	}
 	n, err := l.CountIn(ctx, f.Scope)
 	return n.of(f.Unread), err
+}
+
+// unmutedSince takes the muted from all. An index alone counts those,
+// where asking each item for its subscription costs ten times as much.
+func (l *Library) unmutedSince(ctx context.Context, f Filter) (int, error) {
+	f.Unmuted = false
+	all, err := l.Total(ctx, f)
+	if err != nil {
+		return 0, err
+	}
+	muted, where := 0, l.where(f)
+	where.and("i.subscription_id IN " + l.muted(where))
+	err = l.read(ctx).get("SELECT count(*) FROM "+f.indexOfSubscriptions().table()+" WHERE "+where.String(), where.args...).scan(&muted)
+	return max(all-muted, 0), err
 }
 
 // Item returns the visible item with the id.

@@ -9,7 +9,7 @@ import (
 // A Mark is a change to an item.
 type Mark int
 
-// The marks.
+// The marks. From Dismiss on, they hide or show.
 const (
 	MarkRead Mark = iota
 	MarkUnread
@@ -103,6 +103,12 @@ func (tx *tx) mark(where *clause, m Mark) (changed []int64, err error) {
 	err = tx.tallyRows(change, 1, "UPDATE items SET "+set+", changed_at = $2 WHERE id = ANY($1) RETURNING "+stateColumns, changed, tx.now)
 	if err != nil {
 		return nil, err
+	}
+	if m >= Dismiss {
+		err := tx.exec("UPDATE tags SET hidden = (SELECT i.hidden <> 0 FROM items i WHERE i.id = tags.item_id) WHERE item_id = ANY($1)", changed)
+		if err != nil {
+			return nil, err
+		}
 	}
 	return changed, tx.recount(change, tx.revise)
 }

@@ -235,7 +235,7 @@ func TestPreferencesSavedSearchesAndKeysAreKept(t *testing.T) {
 	})
 }
 
-// A large folder is read through the account's index where that is quicker, and must page alike.
+// A large folder or tag is read through the account's index where that is quicker, and must page alike.
 func TestALargeFolderPagesInOrder(t *testing.T) {
 	eachDesk(t, func(t *testing.T, d desk) {
 		const size = 5100
@@ -250,19 +250,28 @@ func TestALargeFolderPagesInOrder(t *testing.T) {
 			}
 			storetest.Publish(t, d.store, url, entries...)
 		}
+		want, _, err := d.Places(t.Context(), store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: d.news}}})
+		d.ok(err)
+		var ids []int64
+		for _, place := range want {
+			ids = append(ids, place.ID)
+		}
+		d.ok(d.AddTag(t.Context(), ids, "news"))
+		press := store.Scope{FolderPath: "Press"}
 		for _, ascending := range []bool{false, true} {
-			want, _, err := d.Places(t.Context(), store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: d.news}}, Ascending: ascending})
-			d.ok(err)
-			var got []store.Cursor
-			for q := (store.Query{Filter: store.Filter{Scope: store.Scope{FolderPath: "Press"}}, Ascending: ascending, Limit: 250}); q.From != (store.Cursor{}) || got == nil; {
-				var page []store.Cursor
-				page, q.From, err = d.Places(t.Context(), q)
-				d.ok(err)
-				got = append(got, page...)
+			for _, f := range []store.Filter{{Scope: press}, {Scope: press, CreatedAfter: time.UnixMilli(1)}, {Tag: "news"}} {
+				var got []store.Cursor
+				for q := (store.Query{Filter: f, Ascending: ascending, Limit: 250}); q.From != (store.Cursor{}) || got == nil; {
+					var page []store.Cursor
+					page, q.From, err = d.Places(t.Context(), q)
+					d.ok(err)
+					got = append(got, page...)
+				}
+				if len(got) != size || !slices.Equal(got, want) {
+					t.Errorf("%+v, ascending %v: paging gave %d items, and not the %d in order", f, ascending, len(got), size)
+				}
 			}
-			if len(got) != size || !slices.Equal(got, want) {
-				t.Errorf("ascending %v: paging gave %d items, and not the %d in order", ascending, len(got), size)
-			}
+			slices.Reverse(want)
 		}
 	})
 }

@@ -59,6 +59,7 @@ func (w *world) changeAtRandom(d dice, l *store.Library, step int) {
 			}
 		}
 		w.check(second(l.Mark(ctx, ids, pick(d, store.MarkRead, store.MarkUnread))))
+		w.check(l.AddTag(ctx, ids, pick(d, "kept", "later")))
 	case n < 35:
 		w.check(l.UpdateSubscription(ctx, s.ID, func(p *store.Plan) error {
 			p.Folder, p.Muted, p.OwnTitle = store.Placement{Title: folder}, d.IntN(3) == 0, pick(d, "", "", "delta", "Zeta")
@@ -138,6 +139,9 @@ func (w *world) checkSummaries(d dice, l *store.Library) {
 		hits, _, err := l.SearchIDs(ctx, store.Search{Text: "about", Ordered: true, Query: store.Query{Filter: q.Filter, Ascending: q.Ascending}})
 		w.check(err)
 		w.same(slices.EqualFunc(hits, want, func(id int64, c store.Cursor) bool { return id == c.ID }), true)
+		recent := q.Filter
+		recent.After = post("", 20).Published
+		w.same(result(w)(l.Total(ctx, recent)), len(slices.DeleteFunc(slices.Clone(want), func(c store.Cursor) bool { return c.Key <= recent.After.UnixMilli() })))
 		for more := true; more; {
 			page, next, err := l.Places(ctx, q)
 			w.check(err)
@@ -156,4 +160,20 @@ func result(w *world) func(value any, err error) any {
 		w.check(err)
 		return value
 	}
+}
+
+func TestATagCountsItsVisibleItems(t *testing.T) {
+	each(t, func(w *world) {
+		w.publish(newsURL, post("a", 1), post("b", 2), post("c", 3))
+		a, b, c := w.item(w.desk, "a"), w.item(w.desk, "b"), w.item(w.desk, "c")
+		w.mark(w.desk, "a", store.Dismiss)
+		w.check(w.desk.AddTag(w.Context(), []int64{a.ID, b.ID, c.ID}, "kept"))
+		storetest.Apply(w, w.Store, newsURL, &store.Update{Withdrawn: []int64{a.EntryID, b.EntryID}})
+		w.same(result(w)(w.desk.Tags(w.Context())), []store.Tag{{Name: "kept", Items: 1}})
+		storetest.Apply(w, w.Store, newsURL, &store.Update{Listed: []int64{a.EntryID, b.EntryID}})
+		w.check(w.desk.RenameTag(w.Context(), "kept", "later"))
+		w.same(result(w)(w.desk.Tags(w.Context())), []store.Tag{{Name: "later", Items: 2}})
+		w.check(second(w.desk.Mark(w.Context(), []int64{a.ID}, store.Undismiss)))
+		w.same(result(w)(w.desk.Tags(w.Context())), []store.Tag{{Name: "later", Items: 3}})
+	})
 }

@@ -32,7 +32,7 @@ func tagName(name string) (string, error) {
 // Tags returns the account's tags by name, each with its number of visible items.
 func (l *Library) Tags(ctx context.Context) ([]Tag, error) {
 	tags, err := list(l.read(ctx), func(t *Tag) row { return row{&t.Name, &t.Items} },
-		"SELECT name, count(*) FROM tags t WHERE account_id = $1 AND EXISTS (SELECT 1 FROM items WHERE id = t.item_id AND hidden = 0) GROUP BY name", l.account)
+		"SELECT name, count(*) FROM tags WHERE account_id = $1 AND NOT hidden GROUP BY name", l.account)
 	sortByTitle(tags, func(t *Tag) string { return t.Name })
 	return tags, err
 }
@@ -82,8 +82,8 @@ func (tx *tx) tag(account int64, items []int64, name string) error {
 	if err != nil {
 		return err
 	}
-	return tx.exec("INSERT INTO tags (item_id, name, account_id) SELECT id, $3, account_id FROM items WHERE id = ANY($1) AND account_id + 0 = $2 ON CONFLICT DO NOTHING",
-		items, account, name)
+	return tx.exec(`INSERT INTO tags (item_id, name, account_id, hidden)
+		SELECT id, $3, account_id, hidden <> 0 FROM items WHERE id = ANY($1) AND account_id + 0 = $2 ON CONFLICT DO NOTHING`, items, account, name)
 }
 
 // DeleteTag takes a tag off every item.
