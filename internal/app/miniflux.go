@@ -129,7 +129,7 @@ func (m *move) copyEntries(ctx context.Context, from Miniflux, theirs *minifluxF
 		}
 		// Miniflux keeps only a hash of an entry's id, so the feed's own entry is
 		// recognized by its link. For want of one, Miniflux gives the site's.
-		if ids == nil && slices.ContainsFunc(answer.Entries, func(e minifluxEntry) bool { return e.URL == theirs.SiteURL }) {
+		if ids == nil && slices.ContainsFunc(answer.Entries, func(e minifluxEntry) bool { return e.URL == theirs.SiteURL && e.Status != "removed" }) {
 			if ids, err = m.idsByHash(ctx, subscription); err != nil {
 				return err
 			}

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -103,7 +104,7 @@ func offers(command *kong.Node, words []string, wantFlag bool) (all []string) {
 }
 
 func valuesOf(flag *kong.Flag) []string {
-	if _, isFormat := flag.Target.Interface().(formatFlag); !isFormat {
+	if flag.Target.Type() != reflect.TypeFor[formatFlag]() {
 		return flag.EnumSlice()
 	}
 	names := []string{"rss", "atom", "jsonfeed"}

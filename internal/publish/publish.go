@@ -79,7 +79,7 @@ func (j Job) Run(ctx context.Context, now time.Time, observer survey.Observer) (
 	if err != nil {
 		return nil, err
 	}
-	if j.Survey.Cache = cache.Open(j.CacheFolder, stateFile); !j.DryRun {
+	if j.Survey.Cache = cache.Open(j.CacheFolder, stateFile+" "+string(j.Survey.Base)); !j.DryRun {
 		defer j.Survey.Cache.Save()
 	}
 	// What the last run left is read during the survey, which a failure to do so ends.
