@@ -13,6 +13,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
+// testAnalyzer is shared, as making one takes longer than a fuzzer's case.
+var testAnalyzer = NewAnalyzer("")
+
 // What is found, and in which order, is tested on real indexes in package store.
 
 // A change to these terms needs a new [Version].
@@ -34,7 +37,7 @@ func TestTerms(t *testing.T) {
 			"a_en b_en _ ^a_en ^b_en _ c_en _ ~c_en _ d_en _ @d_en _ e_en _ #e_en _ f_fr _ #f_fr _ "},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			if got := string(NewAnalyzer("").Analyze(&tt.doc).Text); got != tt.want {
+			if got := string(testAnalyzer.Analyze(&tt.doc).Text); got != tt.want {
 				t.Errorf("got %q, want %q", got, tt.want)
 			}
 		})
@@ -117,7 +120,7 @@ func TestLanguage(t *testing.T) {
 }
 
 func TestKeywordMatchesInAnyLanguage(t *testing.T) {
-	subject := NewAnalyzer("").Subject(&Document{Title: "Report", Language: "en", Keywords: []Keyword{
+	subject := testAnalyzer.Subject(&Document{Title: "Report", Language: "en", Keywords: []Keyword{
 		{Name: "horses", Labels: []Label{{"horses", "en"}, {"chevaux", "fr"}, {"Pferde", "de"}}},
 	}})
 	for text, want := range map[string]bool{"horse": true, "cheval": true, "tag:pferd": true, "title:cheval": false, `"horses chevaux"`: false} {
@@ -150,7 +153,7 @@ func TestParse(t *testing.T) {
 }
 
 func highlighter(tb testing.TB, text, body string) (Highlighter, *Subject) {
-	subject := NewAnalyzer("").Subject(&Document{Body: body})
+	subject := testAnalyzer.Subject(&Document{Body: body})
 	_, wanted, err := expand(tb.Context(), Parse(text), &subject.words)
 	if err != nil {
 		tb.Fatal(err)
@@ -197,7 +200,7 @@ func FuzzAnyText(f *testing.F) {
 		if snippet := h.Snippet(body, "en").String(); utf8.ValidString(body) && !utf8.ValidString(snippet) {
 			t.Errorf("the snippet %q cuts a character", snippet)
 		}
-		terms := string(NewAnalyzer("").Analyze(&Document{Title: text, Body: body}).Text)
+		terms := string(testAnalyzer.Analyze(&Document{Title: text, Body: body}).Text)
 		if !utf8.ValidString(terms) || strings.Contains(" "+terms, "  ") || strings.ContainsFunc(terms, func(r rune) bool {
 			return r < utf8.RuneSelf && !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789^~#@_+ ", r)
 		}) {
