@@ -145,14 +145,7 @@ func (s *search) find(ctx context.Context, q Query) (matches []match, err error)
 		addScores(matches, heads)
 		return matches, err
 	}
-	room := 0
-	if len(rest) == 0 {
-		room = s.leaders()
-	}
-	if matches, err = s.scanText(ctx, append(text, excluded...), room); err != nil {
-		return nil, err
-	}
-	return s.sift(ctx, rest, matches)
+	return s.scanText(ctx, append(text, excluded...), rest)
 }
 
 func (s *search) admitted() (matches []match) {

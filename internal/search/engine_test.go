@@ -123,7 +123,7 @@ func TestPagesAreThoseOfTheWholeRanking(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	index, scope, items := fakeLibrary(t, r)
 	spared := 0
-	for _, text := range []string{"w0", "w1", "w2", "w3", "w4", "w0 w1", "w0 w2", "w2 w3", "w2 OR w3", "w0 OR w4", "w1 -w2", "w0 after:1975", "title:w1", "w0 (w1 OR lang:fr)"} {
+	for _, text := range []string{"w0", "w1", "w2", "w3", "w4", "w0 w1", "w0 w2", "w2 w3", "w2 OR w3", "w0 OR w4", "w1 -w2", "w0 after:1975", "title:w1", "w0 (w1 OR lang:fr)", "w2 -before:1990", "w3 (w1 OR lang:fr)"} {
 		for range 4 {
 			req := Request{Query: Parse(text), Order: []Order{ByRelevance, ByRelevance, ByRelevance, NewestFirst, OldestFirst}[r.IntN(5)], Facets: true}
 			if r.IntN(4) == 0 {

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// The scores of titles and keywords are found before the matches. Where all that
-// the index finds is a hit, they show which matches cannot reach the page, so
-// that their bodies need no counting, and when a capped search may stop.
+// The scores of titles and keywords are found before the matches. They show which
+// matches cannot reach the page, so that their bodies need no counting, and when
+// a capped search may stop.
 
 // maxLeaders is the deepest end of a page for which that pays.
 const maxLeaders = 1000
@@ -27,6 +27,8 @@ type pass struct {
 	// heads are the scores of titles and keywords.
 	heads []match
 	room  int // for leaders
+	// only, unless nil, are the matches that have passed what the index cannot judge.
+	only []match
 
 	matches []match
 	// best are the first of the matches by the scores of their heads, in order.
@@ -35,32 +37,47 @@ type pass struct {
 	stopped bool
 }
 
-// scanText returns the matches of q with their scores. With room for leaders,
-// only the scores of those that may be among them are whole.
-func (s *search) scanText(ctx context.Context, q Query, room int) (_ []match, err error) {
-	p := &pass{search: s, query: q, room: room}
+// scanText returns the matches of q that pass the rest, with their scores. Only
+// the scores of those that may be on the page are whole.
+func (s *search) scanText(ctx context.Context, q Query, rest And) (_ []match, err error) {
+	p := &pass{search: s, query: q}
 	if p.heads, err = s.scoreHeads(ctx); err != nil {
 		return nil, err
 	}
 	if len(s.wanted) == 1 {
 		s.expected = float64(min(len(p.heads)*bodiesPerTitle, s.scope.size(s.among)))
 	}
-	// A scan that does not count is the faster. If the guess was wrong, there is a second.
+	// A scan that does not count is the faster. If the guess was wrong, or if most
+	// counts can be spared once the rest has been sifted, there is a second.
 	counting := len(s.wanted) > 0 && s.expected <= 2*float64(s.rankedBodies())
-	if err = p.run(ctx, counting); err == nil && !counting && len(s.wanted) > 0 && len(p.matches) <= s.rankedBodies() {
-		err = p.run(ctx, true)
+	if len(rest) == 0 {
+		p.room = s.leaders()
+	} else if s.leaders() > 0 && s.expected > float64(10*s.leaders()) {
+		counting = false
 	}
-	if err != nil || !p.stopped {
-		return p.matches, err
+	if err := p.run(ctx, counting); err != nil {
+		return nil, err
 	}
-	rest, err := p.unreadHeads(ctx)
-	return append(p.matches, rest...), err
+	if p.stopped {
+		unread, err := p.unreadHeads(ctx)
+		return append(p.matches, unread...), err
+	}
+	again := !counting && len(s.wanted) > 0 && len(p.matches) <= s.rankedBodies()
+	if p.only, err = s.sift(ctx, rest, p.matches); err != nil || !again || len(p.only) < 2 {
+		return p.only, err
+	}
+	p.room = s.leaders()
+	err = p.run(ctx, true)
+	return p.matches, err
 }
 
 func (p *pass) run(ctx context.Context, counting bool) error {
 	p.matches, p.best = make([]match, 0, min(int(p.expected*1.1), maxRankedBodies+blockLength)), nil
-	heads, limit := cursor(p.heads), p.rankedBodies()
+	heads, only, limit := cursor(p.heads), cursor(p.only), p.rankedBodies()
 	scan := p.scanOf(p.query, func(row int32) bool {
+		if p.only != nil && only.at(row) == nil {
+			return true
+		}
 		m := match{row: row}
 		if head := heads.at(row); head != nil {
 			m = *head

@@ -55,16 +55,37 @@ func condition(q search.Query, where *clause) string {
 	if text, exact := candidates(q); exact {
 		return "t.terms @@ CAST(" + where.bind(text) + " AS tsquery)"
 	}
-	switch q := q.(type) {
-	case *search.Phrase:
-		holds := "terms @@ CAST(" + where.bind(tsquery(q, " <-> ")) + " AS tsquery)"
+	if phrases := anyPhrase(q); phrases != nil { // as one, since each test fetches the vector anew
+		holds := "terms @@ CAST(" + where.bind(anyOf(phrases)) + " AS tsquery)"
 		return "(t." + holds + " OR t.continued AND (SELECT bool_or(" + holds + ") FROM search_sequels WHERE entry_id = t.entry_id))"
+	}
+	switch q := q.(type) {
 	case search.Or:
 		return join(q, " OR ")
 	case search.And:
 		return join(q, " AND ")
 	}
 	return "NOT " + condition(q.(search.Not).Query, where)
+}
+
+// anyPhrase returns the phrases of a query that asks for any one of them, or else nil.
+func anyPhrase(q search.Query) (phrases []*search.Phrase) {
+	parts, ok := q.(search.Or)
+	if !ok {
+		parts = search.Or{q}
+	}
+	for _, part := range parts {
+		p, ok := part.(*search.Phrase)
+		if !ok {
+			return nil
+		}
+		phrases = append(phrases, p)
+	}
+	return phrases
+}
+
+func anyOf(phrases []*search.Phrase) string {
+	return strings.Join(pluck(phrases, func(p *search.Phrase) string { return tsquery(p, " <-> ") }), " | ")
 }
 
 func matching(q search.Query) *clause {
@@ -107,7 +128,11 @@ func (*postgres) scanTerms(c conn, scan *search.Scan) error {
 // countPhrases relies on ts_rank_cd, which gives 0.1 for each occurrence. To
 // delete nothing from a vector fetches it from TOAST once, and not for each phrase.
 func countPhrases(c conn, scan *search.Scan, entries []int64) error {
-	phrases := search.CountedPhrases(scan.Query)
+	byCounter := make([][]*search.Phrase, scan.Counters)
+	for _, p := range search.CountedPhrases(scan.Query) {
+		byCounter[p.Counter] = append(byCounter[p.Counter], p)
+	}
+	byCounter = slices.DeleteFunc(byCounter, func(phrases []*search.Phrase) bool { return phrases == nil })
 	var entry, current int64
 	var i int
 	var rank float32
@@ -123,13 +148,13 @@ func countPhrases(c conn, scan *search.Scan, entries []int64) error {
 			report()
 			current = entry
 		}
-		counts[phrases[i-1].Counter] += 10 * rank
+		counts[byCounter[i-1][0].Counter] = 10 * rank
 		return nil
 	}, `SELECT entry_id, n, ts_rank_cd(terms, phrase)
 		FROM (SELECT entry_id, ts_delete(terms, '') AS terms FROM search_terms WHERE entry_id = ANY($1) OFFSET 0) AS fetched,
 			unnest(CAST(CAST($2 AS text[]) AS tsquery[])) WITH ORDINALITY AS q (phrase, n)
 		WHERE (terms @@ phrase) IS TRUE ORDER BY entry_id DESC, n`,
-		entries, pluck(phrases, func(p *search.Phrase) string { return tsquery(p, " <-> ") }))
+		entries, pluck(byCounter, anyOf))
 	report()
 	return err
 }
