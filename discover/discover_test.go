@@ -141,3 +141,20 @@ func TestSiteReportsAMissingPage(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestMistypedLinksAreFound(t *testing.T) {
+	for attrs, want := range map[string]int{
+		`rel="alternate" type="text/rss+xml"`:             1,
+		`rel="alternate" type="application/rss"`:          1,
+		`rel="alternate" type="application/atom xml"`:     1,
+		`rel="alternative" type="application/rss+xml"`:    1,
+		`rel="alternate,feed" type="application/rss+xml"`: 1,
+		`rel="alternate" type="application/atomsvc+xml"`:  0,
+		`rel="alternate" type="text/html"`:                0,
+	} {
+		found, err := Page(strings.NewReader(`<link href="/a" `+attrs+">"), "https://example.org/")
+		if err != nil || len(found) != want {
+			t.Errorf("%s: got %v, %v", attrs, found, err)
+		}
+	}
+}

@@ -40,7 +40,7 @@ func fromLinks(links []page.Link, address string) (clues []clue) {
 func fromElement(l page.Link, u *url.URL) (Kind, evidence) {
 	mediaType, _, _ := strings.Cut(l.Type, ";")
 	mediaType = strings.TrimSpace(mediaType)
-	alternate := l.Is("alternate") || l.Is("feed") || l.Rel == ""
+	alternate := strings.Contains(l.Rel, "alternat") || l.Is("feed") || l.Rel == ""
 	switch {
 	case strings.Contains(l.Rel+mediaType, "scrutari"),
 		!l.IsAnchor && strings.HasSuffix(mediaType, "xml") && strings.Contains(strings.ToLower(u.Path+l.Title), "scrutari"):
@@ -52,10 +52,12 @@ func fromElement(l page.Link, u *url.URL) (Kind, evidence) {
 	case !alternate || strings.Contains(u.Path, "/wp-json") || strings.Contains(l.URL, "oembed") || strings.Contains(u.RawQuery, "rest_route"):
 		return "", 0
 	}
-	switch mediaType {
-	case "application/rss+xml", "application/atom+xml", "application/feed+json", "application/x.atom+xml", "application/x-atom+xml":
+	// People mistype the part before the slash, and templates lose the plus.
+	_, subtype, _ := strings.Cut(strings.ReplaceAll(mediaType, " ", "+"), "/")
+	switch strings.TrimPrefix(strings.TrimPrefix(subtype, "x-"), "x.") {
+	case "rss+xml", "rss", "atom+xml", "atom", "feed+json":
 		return Feed, declared
-	case "application/rdf+xml", "application/xml", "text/xml", "application/json":
+	case "rdf+xml", "xml", "json":
 		if kind, _ := fromAnchor(l, u); kind != "" {
 			return kind, likely
 		}
