@@ -129,7 +129,7 @@ func FuzzEvents(f *testing.F) {
 			return
 		}
 		for _, p := range parsed.Problems {
-			if p.Code == feed.MisplacedElement || p.Code == feed.BadMarkup { // tags are then paired otherwise, on purpose
+			if p.Code == feed.MisplacedElement || p.Code == feed.BadMarkup || p.Code == feed.BareLessThan { // tags are then paired otherwise, on purpose
 				return
 			}
 			if p.Code == feed.UnclosedElement || p.Code == feed.StrayEndTag {

@@ -20,7 +20,8 @@ func TestReadLimits(t *testing.T) {
 		laughs += fmt.Sprintf(`<!ENTITY e%d "%s">`, i+1, strings.Repeat(fmt.Sprintf("&e%d;", i), 10))
 	}
 	long := strings.Repeat("x", 2000)
-	small := feed.Limits{Token: 1000}
+	small, few := feed.Limits{Token: 1000}, feed.Limits{Parts: 10}
+	items := strings.Repeat(titled("a"), 11)
 	for _, tt := range []struct {
 		name, in string
 		limits   feed.Limits
@@ -34,6 +35,14 @@ func TestReadLimits(t *testing.T) {
 		{"long markup", inItem("<description>" + strings.Repeat("<b>x</b>", 1000) + "</description>"), small, feed.ErrTokenTooLarge},
 		{"long tag", inItem(`<link href="` + long + `"/>`), small, feed.ErrTokenTooLarge},
 		{"long JSON string", `{"items":[{"id":"` + long + `"}]}`, small, feed.ErrTokenTooLarge},
+		{"many attributes", inItem("<a" + strings.Repeat(" b=''", 11) + "/>"), few, feed.ErrTooManyParts},
+		{"many fields", inItem(strings.Repeat("<a/>", 11)), few, feed.ErrTooManyParts},
+		{"many fields in an extension", inItem("<a>" + strings.Repeat("<a/>", 11) + "</a>"), few, feed.ErrTooManyParts},
+		{"many fields among the entries", inChannel(strings.Repeat("<a/><item/>", 11)), few, feed.ErrTooManyParts},
+		{"many tags in JSON", `{"items":[{"tags":[` + strings.Repeat(`"a",`, 11) + "]}]}", few, feed.ErrTooManyParts},
+		{"many entries, wherever they stand", inChannel(items+"<a>"+items+"</a>") + items, few, nil},
+		{"many feeds", "<opml><outline>" + strings.Repeat(`<outline xmlUrl="a"/>`, 20) + "</outline></opml>", few, nil},
+		{"much markup", inItem("<description>" + strings.Repeat("<br/>", 11) + "</description>"), few, nil},
 		{"entities that multiply", laughs + "]>" + inItem("<title>&e12;</title>"), feed.Limits{}, feed.ErrExpansion},
 		{"an entity that holds itself", `<!DOCTYPE rss [<!ENTITY a "&a;">]>` + inItem("<title>&a;</title>"), feed.Limits{}, feed.ErrExpansion},
 		{"as many fiches as allowed", "<base><corpus><fiche/><fiche/></corpus></base>", feed.Limits{Fiches: 2}, nil},

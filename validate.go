@@ -92,6 +92,7 @@ func refusalOf(err error) (f feed.Finding, ok bool) {
 		{feed.ErrJSON, feed.BadJSON, ""},
 		{feed.ErrTooDeep, feed.OverLimit, ""},
 		{feed.ErrTokenTooLarge, feed.OverLimit, ""},
+		{feed.ErrTooManyParts, feed.OverLimit, ""},
 		{feed.ErrExpansion, feed.OverLimit, ""},
 		{feed.ErrDecompressed, feed.OverLimit, ""},
 	} {

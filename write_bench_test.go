@@ -37,7 +37,7 @@ func BenchmarkWrite(b *testing.B) {
 	for _, format := range []feed.Format{feed.Sitemap, feed.RSS20, feed.Atom10, feed.JSONFeed11, feed.ScrutariData} {
 		b.Run(string(format), func(b *testing.B) {
 			f := generatedSite(10_000, format != feed.Sitemap)
-			data, _ := written(b, format, f)
+			data := written(b, format, f)
 			b.SetBytes(int64(len(data)))
 			b.ReportAllocs()
 			for b.Loop() {
@@ -52,7 +52,7 @@ func BenchmarkWrite(b *testing.B) {
 func BenchmarkReadSite(b *testing.B) {
 	for _, format := range []feed.Format{feed.Sitemap, feed.ScrutariData} {
 		b.Run(string(format), func(b *testing.B) {
-			data, _ := written(b, format, generatedSite(50_000, format != feed.Sitemap))
+			data := written(b, format, generatedSite(50_000, format != feed.Sitemap))
 			b.SetBytes(int64(len(data)))
 			b.ReportAllocs()
 			for b.Loop() {

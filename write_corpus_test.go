@@ -46,20 +46,20 @@ type fataler interface {
 }
 
 // written returns no data for a format that requires an entry, and can hold none of f.
-func written(t fataler, format feed.Format, f *feed.Feed) ([]byte, []feed.Loss) {
+func written(t fataler, format feed.Format, f *feed.Feed) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	losses, err := sheaf.Write(&out, format, f.Events())
+	_, err := sheaf.Write(&out, format, f.Events())
 	if err != nil && (!errors.Is(err, feed.ErrNoEntries) || out.Len() > 0) {
 		t.Fatalf("Write(%s): %v", format, err)
 	}
-	return out.Bytes(), losses
+	return out.Bytes()
 }
 
 // rewritten returns f as it reads back from a format, which must need no repair.
 func rewritten(t fataler, format feed.Format, f *feed.Feed) *feed.Feed {
 	t.Helper()
-	data, _ := written(t, format, f)
+	data := written(t, format, f)
 	if len(data) == 0 {
 		return new(feed.Feed)
 	}
@@ -141,7 +141,7 @@ func TestXmllintAcceptsTheCorpusInEveryFormat(t *testing.T) {
 	for format, flags := range against {
 		dir, args := t.TempDir(), append([]string{"--nonet", "--noout", "--quiet"}, flags...)
 		for name, f := range docs {
-			data, _ := written(t, format, f)
+			data := written(t, format, f)
 			if len(data) == 0 {
 				continue
 			}
@@ -160,7 +160,7 @@ func TestXmllintAcceptsTheCorpusInEveryFormat(t *testing.T) {
 // makes of f, or "".
 func firstError(t fataler, format feed.Format, f *feed.Feed) string {
 	t.Helper()
-	data, _ := written(t, format, f)
+	data := written(t, format, f)
 	if len(data) == 0 {
 		return ""
 	}

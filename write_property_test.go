@@ -155,11 +155,11 @@ func TestNoValueBreaksTheOutput(t *testing.T) {
 		}
 		before := dump(t, f)
 		for _, format := range sheaf.Formats() {
-			data, _ := written(t, format, f)
+			data := written(t, format, f)
 			if err := wellFormed(format, data); err != nil {
 				t.Fatalf("%s, seed %d: %v\n%s", format, seed, err, data)
 			}
-			if again, _ := written(t, format, f); !bytes.Equal(data, again) {
+			if again := written(t, format, f); !bytes.Equal(data, again) {
 				t.Errorf("%s, seed %d: two runs differ", format, seed)
 			}
 			if fault := firstError(t, format, f); fault != "" {

@@ -107,6 +107,8 @@ func TestOutput(t *testing.T) {
 		{"metadata after the entries", `<rss><channel><item/><title>Late</title></channel></rss>`, feed.JSONFeed11, "Late", 1, ""},
 		{"a link outside ASCII", item(`<link>https://café.example/é</link>`), feed.Sitemap, "https://xn--caf-dma.example/%C3%A9", 1, "percent-encoded"},
 		{"a relative link", item(`<link>/a</link></item><item><link>https://example.org/b</link>`), feed.Sitemap, "<url>", 1, "no base was given"},
+		{"a page that follows itself", `{"items": [], "feed_url": "https://example.org/a", "next_url": "https://example.org/a"}`, feed.JSONFeed11, "next_url", 0, ""},
+		{"an enclosure that is not on the web", item(`<enclosure url="ftp://example.org/a"/>`), feed.RSS092, "ftp:", 0, "entries.enclosures: left out"},
 		{"a list of no feeds", "<opml/>", feed.OPML, `<outline text="No feeds" isComment="true"/>`, 1, "entries: required but missing"},
 		{"a feed with no scheme", `<opml><outline xmlUrl="example.org/feed"/></opml>`, feed.OPML, `xmlUrl="https://example.org/feed"`, 1, "entries.feed"},
 		{"a feed beyond repair", `<opml><outline xmlUrl="feed.xml"/></opml>`, feed.OPML, `text="" brokenUrl="feed.xml"/>`, 1, "entries.feed"},
@@ -129,7 +131,7 @@ func TestOutput(t *testing.T) {
 
 func TestLinkOutsideASCIIReadsBackFromRSS(t *testing.T) {
 	f := &feed.Feed{Entries: []*feed.Entry{{Title: "t", Link: "https://example.org/é"}}}
-	data, _ := written(t, feed.RSS20, f)
+	data := written(t, feed.RSS20, f)
 	if got := rewritten(t, feed.RSS20, f).Entries[0].Link; got != f.Entries[0].Link || !bytes.Contains(data, []byte("<link>https://example.org/%C3%A9<")) {
 		t.Errorf("link = %q from\n%s", got, data)
 	}

@@ -11,6 +11,9 @@ type Limits struct {
 	Depth int
 	// Token is the most bytes in one tag or in one element's text. The default is 32 MiB.
 	Token int
+	// Parts is the most attributes in one tag, and the most fields in one entry or
+	// in the head. Markup in a text does not count. The default is 100,000.
+	Parts int
 	// Expansion is the most bytes that declared entities may add to a document.
 	// The default is 8 MiB.
 	Expansion int
@@ -30,6 +33,7 @@ func (l Limits) WithDefaults() Limits {
 	return Limits{
 		Depth:        cmp.Or(l.Depth, 256),
 		Token:        cmp.Or(l.Token, 32<<20),
+		Parts:        cmp.Or(l.Parts, 100_000),
 		Expansion:    cmp.Or(l.Expansion, 8<<20),
 		Decompressed: cmp.Or(l.Decompressed, 1<<30),
 		Fiches:       cmp.Or(l.Fiches, 1_000_000),
@@ -41,6 +45,7 @@ func (l Limits) WithDefaults() Limits {
 var (
 	ErrTooDeep       = errors.New("elements nested too deeply")
 	ErrTokenTooLarge = errors.New("a tag or a text is too large")
+	ErrTooManyParts  = errors.New("a tag, an entry or the head has too many parts")
 	ErrExpansion     = errors.New("entities expand too far")
 	ErrDecompressed  = errors.New("the compressed document unpacks to too many bytes")
 	ErrTooManyFiches = errors.New("the catalogue has too many fiches")

@@ -112,19 +112,23 @@ func (c *Checker) checkNamespace(prefix, address string) {
 }
 
 func (c *Checker) checkName(n *xmlscan.Name) {
-	ok := len(n.Local) == len(n.Written) || isNameStart(rune(n.Local[0])) || n.Local[0] >= utf8.RuneSelf
-	for i, b := range n.Written {
-		if b >= utf8.RuneSelf {
-			r, size := utf8.DecodeRune(n.Written[i:])
-			ok = ok && (size == 1 || isNameStart(r) || i > 0 && isNameMark(r))
-		} else if b == ':' && i != len(n.Written)-len(n.Local)-1 {
-			ok = false
-		}
-	}
-	if !ok {
+	if !IsName(string(n.Local)) || len(n.Local) < len(n.Written) && !IsName(string(n.Prefix())) {
 		c.Report(feed.BadMarkup, "%s is not a name that XML allows", quote(string(n.Written))).
 			Hint("Use letters, digits, hyphens and one colon at most. Look for a no-break space in the tag.")
 	}
+}
+
+// IsName reports whether s is an XML name without a colon.
+func IsName(s string) bool {
+	for i, r := range s {
+		if 'a' <= r && r <= 'z' { // most are
+			continue
+		}
+		if r == utf8.RuneError || !isNameStart(r) && (i == 0 || !isNameMark(r)) {
+			return false
+		}
+	}
+	return s != ""
 }
 
 // isNameStart and isNameMark are the productions 4 and 4a of XML 1.0.
@@ -141,7 +145,7 @@ func isNameStart(r rune) bool {
 }
 
 func isNameMark(r rune) bool {
-	return r == 0xB7 || 0x300 <= r && r <= 0x36F || r == 0x203F || r == 0x2040
+	return r == '-' || r == '.' || '0' <= r && r <= '9' || r == 0xB7 || 0x300 <= r && r <= 0x36F || r == 0x203F || r == 0x2040
 }
 
 // checkCharacters looks for what is no character, and for the C1 controls, which

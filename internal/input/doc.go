@@ -269,6 +269,9 @@ func (d *Doc) FailLimit(err error, limit int) {
 // FailTooLarge ends the reading because a token is over the limit.
 func (d *Doc) FailTooLarge() { d.FailLimit(feed.ErrTokenTooLarge, d.Limits.Token) }
 
+// FailTooMany ends the reading because something has more parts than the limit.
+func (d *Doc) FailTooMany() { d.FailLimit(feed.ErrTooManyParts, d.Limits.Parts) }
+
 // Err returns the error that ended the reading, if any.
 func (d *Doc) Err() error { return d.err }
 

@@ -19,6 +19,7 @@ type Stream struct {
 	// Complete, if set, fills in a Head just before it is sent.
 	Complete func(*feed.Head)
 
+	count         int
 	emit          func(feed.Event)
 	head          *feed.Head
 	sent, changed bool
@@ -59,6 +60,7 @@ func (s *Stream) InheritAuthors(e *feed.Entry) {
 
 // Entry sends an entry.
 func (s *Stream) Entry(e *feed.Entry) {
+	s.count++
 	hash := maphash.Comparable(seed, [...]string{e.Title, cmp.Or(e.Feed, e.ID, e.Link, e.Summary, e.Content)})
 	if s.repeats[hash] {
 		return
@@ -74,6 +76,9 @@ func (s *Stream) Entry(e *feed.Entry) {
 	}
 	s.emit(e)
 }
+
+// Count returns how many entries the Stream has been given.
+func (s *Stream) Count() int { return s.count }
 
 // DropRepeats is called when entries follow the document's end. Those that it
 // has had are left out from now on, since some scripts print a document twice.

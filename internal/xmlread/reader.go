@@ -26,6 +26,7 @@ type Reader struct {
 	levels []level
 	home   home
 	strays strays
+	parts  parts
 	out    []byte // for text that spans several tags
 }
 
@@ -142,8 +143,12 @@ func (r *Reader) Children(parent *schema.Element) iter.Seq[*schema.Element] {
 				return
 			}
 			r.levels[depth].hasChildren = true
-			if (kind != nil || !r.readStray()) && !yield(kind) {
-				return
+			if kind != nil || !r.readStray() {
+				before := r.holdPart()
+				if !yield(kind) {
+					return
+				}
+				r.releaseEntry(before)
 			}
 			if r.Depth() > depth {
 				r.skipTo(depth)

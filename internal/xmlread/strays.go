@@ -37,9 +37,15 @@ func (r *Reader) readStray() bool {
 		return false
 	}
 	r.Report(feed.MisplacedElement, "<%s> does not belong here, but is read", r.Name.Written)
-	r.strays.read()
+	r.rescue()
 	r.strays.out.Head() // the element around it may yet add to the head
 	return true
+}
+
+func (r *Reader) rescue() {
+	before := r.holdPart()
+	r.strays.read()
+	r.releaseEntry(before)
 }
 
 // Abandoned reports, at the end tag of an entry, that it must be left out: it is
@@ -54,7 +60,7 @@ func (r *Reader) Finish() {
 	for r.strays.kind != nil && r.Resume(r.strays.kind.Name) {
 		if r.enter(); r.isWholeEntry() {
 			r.strays.out.DropRepeats()
-			r.strays.read()
+			r.rescue()
 		}
 		r.skipTo(0)
 	}

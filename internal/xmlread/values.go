@@ -145,6 +145,7 @@ func (r *Reader) Element() feed.Element {
 			text = append(text, r.Text...)
 		}
 		if !r.readStray() {
+			r.holdPart()
 			e.Children = append(e.Children, r.Element())
 		}
 	}

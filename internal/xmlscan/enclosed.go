@@ -152,10 +152,9 @@ func (s *Scanner) overruns(text []byte) bool {
 func (s *Scanner) readSection(start int) {
 	end := s.findCloser(section, start)
 	if end >= 0 {
-		body := s.doc.Window()[start:end]
-		switch inner := bytes.Index(body, []byte("[CDATA[")); {
-		case inner < 0:
-		case s.overruns(body[:inner]):
+		switch before, _, hasInner := bytes.Cut(s.doc.Window()[start:end], []byte("[CDATA[")); {
+		case !hasInner:
+		case s.overruns(before):
 			end = -1
 		default:
 			if outer := s.outerCloser(section, start); outer > end {

@@ -53,6 +53,7 @@ const (
 	isStartTag outcome = iota
 	notTag
 	needMore
+	tooManyAttrs
 )
 
 // A lexedTag gives the parts of a start tag as indexes from its "<".
@@ -66,7 +67,7 @@ type lexedTag struct {
 // lex splits the start tag at the start of w. Unless w is the last of the
 // document, the outcome is needMore whenever more text could change it. It
 // fills t in place, since copying these structs cost a tenth of the time.
-func (t *lexedTag) lex(w []byte, last bool) outcome {
+func (t *lexedTag) lex(w []byte, last bool, maxAttrs int) outcome {
 	if len(w) < 2 {
 		return needMore
 	}
@@ -102,6 +103,9 @@ func (t *lexedTag) lex(w []byte, last bool) outcome {
 			return isStartTag
 		default:
 			return notTag
+		}
+		if len(t.attrs) == maxAttrs {
+			return tooManyAttrs
 		}
 		t.attrs = append(t.attrs, attrSpan{})
 		attr := &t.attrs[len(t.attrs)-1]

@@ -96,7 +96,7 @@ func (s *Scanner) readDeclaration(body []byte, at int64) {
 	tag := []byte("<xml" + s.Declaration + " >")
 	label, wellFormed := "", bytes.HasPrefix(body, []byte("xml"))
 	lexed := &s.tag
-	wellFormed = lexed.lex(tag, true) == isStartTag && wellFormed
+	wellFormed = lexed.lex(tag, true, manyAttrs) == isStartTag && wellFormed
 	for _, a := range lexed.attrs {
 		a.valueEnd = max(a.valueEnd, a.value) // the last may have no end
 		wellFormed = wellFormed && a.fault == ""

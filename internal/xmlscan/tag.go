@@ -24,10 +24,10 @@ const manyAttrs = 32
 // readStartTag reads what follows a "<", and reports whether it was a start tag.
 func (s *Scanner) readStartTag() bool {
 	tag := &s.tag
-	found := tag.lex(s.doc.Window(), false)
+	found := tag.lex(s.doc.Window(), false, s.doc.Limits.Parts)
 	for last := false; found == needMore && !last; {
 		last = !s.widen()
-		found = tag.lex(s.doc.Window(), last)
+		found = tag.lex(s.doc.Window(), last, s.doc.Limits.Parts)
 	}
 	switch {
 	case found == needMore:
@@ -35,6 +35,9 @@ func (s *Scanner) readStartTag() bool {
 		return false
 	case found == notTag:
 		s.bareLessThan()
+		return false
+	case found == tooManyAttrs:
+		s.doc.FailTooMany()
 		return false
 	case tag.length > s.doc.Limits.Token:
 		s.doc.FailTooLarge()

@@ -2,6 +2,7 @@ package xmlwrite
 
 import (
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/check"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
 	"github.com/sheaf-feeds/sheaf/internal/output"
 )
@@ -26,7 +27,7 @@ func (w *Writer) Element(e *feed.Element) {
 // appendElement writes e at a depth. hasDefault says that a default namespace is
 // in force, which a child in no namespace must undo.
 func (w *Writer) appendElement(e *feed.Element, depth int, hasDefault bool) {
-	if !isName(e.Name) {
+	if !check.IsName(e.Name) {
 		w.Change(e.Tag(), "left out: that is not a name in XML")
 		return
 	}
@@ -66,7 +67,7 @@ func (w *Writer) Attrs(attrs []feed.Attr) {
 		if a.Space != "" {
 			prefix = w.declare(w.foreign(a.Space, a.Prefix))
 		}
-		if name := [2]string{prefix, a.Name}; seen[name] || !isName(a.Name) || name == [2]string{"", "xmlns"} {
+		if name := [2]string{prefix, a.Name}; seen[name] || !check.IsName(a.Name) || name == [2]string{"", "xmlns"} {
 			w.Change("attributes", "left out: the name is repeated, or not one in XML")
 		} else {
 			seen[name] = true

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sheaf-feeds/sheaf/internal/check"
 	"github.com/sheaf-feeds/sheaf/internal/ns"
 	"github.com/sheaf-feeds/sheaf/internal/output"
 )
@@ -67,7 +68,7 @@ func (n *namespaces) bind(uri, prefix string) *binding {
 	if n.prefixes == nil {
 		n.prefixes, n.byURI = map[string]bool{}, map[string]*binding{}
 	}
-	for i := len(n.prefixes); !isName(prefix) || n.prefixes[prefix]; i++ {
+	for i := len(n.prefixes); !check.IsName(prefix) || n.prefixes[prefix]; i++ {
 		prefix = "ns" + strconv.Itoa(i+1)
 	}
 	n.prefixes[prefix] = true
@@ -103,19 +104,4 @@ func (w *Writer) rootDeclarations() (attrs []byte) {
 		}
 	})
 	return attrs
-}
-
-// isName reports whether s is an XML name without a colon.
-func isName(s string) bool {
-	for i, r := range s {
-		switch {
-		case 'a' <= r|0x20 && r|0x20 <= 'z', r == '_':
-		case 0xC0 <= r && r <= 0x1FFF && r != 0xD7 && r != 0xF7 && r != 0x37E && (i > 0 || r < 0x300 || r > 0x36F):
-		case 0x2C00 <= r && r <= 0x2FEF, 0x3001 <= r && r <= 0xD7FF:
-		case i > 0 && ('0' <= r && r <= '9' || r == '-' || r == '.' || r == 0xB7):
-		default:
-			return false
-		}
-	}
-	return s != ""
 }

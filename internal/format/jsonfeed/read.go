@@ -23,8 +23,8 @@ import (
 
 type reader struct {
 	*jsonscan.Scanner
-	base string
-	out  *stream.Stream
+	doc *input.Doc
+	out *stream.Stream
 }
 
 // SkipJunk consumes what precedes a JSON Feed, such as a script's warning or a
@@ -45,7 +45,7 @@ func SkipJunk(doc *input.Doc) bool {
 
 // Read reads a document that starts with "{".
 func Read(doc *input.Doc, out *stream.Stream) {
-	r := reader{Scanner: jsonscan.New(doc), base: doc.Base, out: out}
+	r := reader{Scanner: jsonscan.New(doc), doc: doc, out: out}
 	out.Complete = module.CompleteHead
 	isFeed := false
 	for key := range r.Members() {
@@ -188,7 +188,7 @@ func (r reader) readItem() {
 		case keyTags:
 			for range r.Items() {
 				if tag := r.text(); tag != "" {
-					e.Categories = append(e.Categories, feed.Category{Term: tag})
+					e.Categories = appendPart(r, e.Categories, feed.Category{Term: tag})
 				}
 			}
 		case keyAttachments:
@@ -227,7 +227,9 @@ func (r reader) readAuthors(plural bool, authors *[]feed.Person) {
 		} else {
 			p = r.readAuthor()
 		}
-		people = module.AppendPerson(people, p)
+		if p != (feed.Person{}) {
+			people = appendPart(r, people, p)
+		}
 	}
 	if len(people) > 0 && (plural || len(*authors) == 0) {
 		*authors = people
@@ -268,29 +270,36 @@ func (r reader) readAttachment(e *feed.Entry) {
 		}
 	}
 	if l.Href != "" {
-		e.Links = append(e.Links, l)
+		e.Links = appendPart(r, e.Links, l)
 	}
 }
 
 func (r reader) readExtension(key []byte, m *feed.Modules) {
 	if len(key) > 0 && key[0] == '_' {
 		name := string(key)
-		m.Extensions = append(m.Extensions, feed.Element{Space: feed.JSONSpace, Name: name, Text: string(r.AppendValue(nil))})
+		m.Extensions = appendPart(r, m.Extensions, feed.Element{Space: feed.JSONSpace, Name: name, Text: string(r.AppendValue(nil))})
 	}
+}
+
+func appendPart[T any](r reader, list []T, part T) []T {
+	if len(list) == r.doc.Limits.Parts {
+		r.doc.FailTooMany()
+	}
+	return append(list, part)
 }
 
 func (r reader) text() string { return strings.TrimSpace(r.Text()) }
 
 func (r reader) url() string {
 	if ref := r.text(); ref != "" {
-		return uri.Resolve(r.base, ref)
+		return uri.Resolve(r.doc.Base, ref)
 	}
 	return ""
 }
 
 func (r reader) appendLink(links []feed.Link, rel string) []feed.Link {
 	if href := r.url(); href != "" {
-		return append(links, feed.Link{Href: href, Rel: rel})
+		return appendPart(r, links, feed.Link{Href: href, Rel: rel})
 	}
 	return links
 }

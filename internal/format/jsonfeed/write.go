@@ -11,6 +11,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/output"
 	"github.com/sheaf-feeds/sheaf/internal/schema"
+	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 type encoder struct {
@@ -40,7 +41,11 @@ func (w *encoder) Begin() {
 	w.text(keyDescription, w.Plain("description", h.Description))
 	rest := w.HeadLinks()
 	rest = w.takeLink(keyHomePageURL, feed.RelAlternate, rest)
+	self := feed.FirstLink(rest, feed.RelSelf)
 	rest = w.takeLink(keyFeedURL, feed.RelSelf, rest)
+	rest = slices.DeleteFunc(rest, func(l feed.Link) bool { // a page that follows itself is none
+		return (l.Rel == feed.RelNext || l.Rel == feed.RelPrevArchive) && uri.Encode(l.Href) == uri.Encode(self)
+	})
 	rest = w.takeLink(keyNextURL, cmp.Or(has(rest, feed.RelNext), feed.RelPrevArchive), rest)
 	if h.Image != nil {
 		w.url(keyIcon, h.Image.URL)

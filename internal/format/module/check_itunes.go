@@ -68,13 +68,6 @@ func checkCategory(c *check.Checker, path string) bool {
 	return known
 }
 
-// IsAppleCategory reports whether Apple has ever had the category, and the
-// subcategory in it unless that is "".
-func IsAppleCategory(category, subcategory string) bool {
-	_, known := appleCategories()[strings.TrimSuffix(category+" > "+subcategory, " > ")]
-	return known
-}
-
 // appleCategories says of each "Category" and "Category > Subcategory" whether it is current.
 var appleCategories = sync.OnceValue(func() map[string]bool {
 	paths := map[string]bool{}

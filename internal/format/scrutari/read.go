@@ -34,6 +34,7 @@ func Read(r *xmlread.Reader, out *stream.Stream) {
 	if Detect(r) == feed.ScrutariHeader {
 		found = readHeader(r, out.Head())
 	} else {
+		r.HoldAll()
 		p := newReader(r, out)
 		if found = p.readBase(); found {
 			r.Finish()
