@@ -14,7 +14,7 @@ import (
 // while they are preparing entries.
 const (
 	batchEntries = 2000
-	batchBytes   = 10 << 20
+	batchBytes   = 8 << 20
 	linger       = 100 * time.Millisecond
 	maxLinger    = 500 * time.Millisecond
 )
