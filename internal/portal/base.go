@@ -83,8 +83,7 @@ type Record struct {
 	// Dated is set if its source gave it a date, and Located a place.
 	Dated, Located bool
 
-	// document is the same for the copies of one document, or 0.
-	document   int64
+	mark
 	attributes []int64 // hashes of each name, and of each name with each value
 }
 
@@ -143,7 +142,6 @@ func (p *Portal) loadBase(ctx context.Context, m *Member) (*Base, error) {
 	}
 	l.Authority, l.Name = cmp.Or(l.Authority, hostOf(m.Site), "localhost"), cmp.Or(l.Name, "member-"+strconv.FormatInt(m.ID, 10))
 
-	links := map[int64]int{}
 	query := store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: m.ID}}, Limit: batch, Brief: len(m.tokens) == 0}
 	for {
 		page, err := p.library.Items(ctx, query)
@@ -152,7 +150,7 @@ func (p *Portal) loadBase(ctx context.Context, m *Member) (*Base, error) {
 		}
 		for i := range page.Items {
 			item := &page.Items[i]
-			if links[l.add(item).document]++; m.isGivenAwayBy(item) {
+			if l.add(item).mark = markOf(p.uriOf(m, item), item.Link); m.isGivenAwayBy(item) {
 				l.withheld = append(l.withheld, item.ID)
 			}
 		}
@@ -160,11 +158,7 @@ func (p *Portal) loadBase(ctx context.Context, m *Member) (*Base, error) {
 			break
 		}
 	}
-	for _, r := range l.Records {
-		if links[r.document] > 1 { // as when every episode links to the home page
-			r.document = 0
-		}
-	}
+	p.tellApart(l.Records)
 	l.keepStats()
 	return l.Base, nil
 }
@@ -188,7 +182,6 @@ func (l loader) add(item *store.Item) *Record {
 	r := &Record{
 		ID: item.ID, Language: unique.Make(search.Language(item.Language)).Value(),
 		Date: item.Date.Unix(), Added: item.CreatedAt.Unix(), Dated: !cmp.Or(item.Published, item.Updated).IsZero(),
-		document: identity.Hash(identity.NormalLink(item.Link)),
 	}
 	link := func(k *Keyword) {
 		k.Uses++

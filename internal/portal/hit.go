@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/format/atom"
 	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/search"
 	"github.com/sheaf-feeds/sheaf/internal/store"
@@ -50,13 +51,9 @@ func (p *Portal) hits(items []store.Item) []*Hit {
 func (p *Portal) hit(item *store.Item) *Hit {
 	m := p.byID[item.SubscriptionID]
 	h := &Hit{
-		ID: item.ID, Title: m.scrub(item.Title), Link: m.link(item.Link), Excerpt: m.scrub(item.Excerpt),
+		ID: item.ID, URI: p.uriOf(m, item), Title: m.scrub(item.Title), Link: m.link(item.Link), Excerpt: m.scrub(item.Excerpt),
 		Author: withoutEmails(m.scrub(item.Author)), Language: item.Language, Image: m.link(item.Image),
 		Date: item.Date.UTC(), Published: item.Published, Updated: item.Updated, Keywords: item.Keywords, Member: m,
-	}
-	if h.URI = item.GUID; uri.Scheme(h.URI) == "" || m.scrub(h.URI) != h.URI || strings.ContainsAny(h.URI, " @") {
-		sum := sha256.Sum256(fmt.Appendf(nil, "%d %d", p.CreatedAt.UnixMilli(), item.ID))
-		h.URI = fmt.Sprintf("urn:sha256:%x", sum[:16])
 	}
 	h.MarkedTitle, h.Snippet = search.Marked{{Text: h.Title}}, search.Marked{{Text: h.Excerpt}}
 	if p.FullText {
@@ -74,6 +71,19 @@ func (p *Portal) hit(item *store.Item) *Hit {
 		h.Fiche.Icon, h.Fiche.Attributes = m.link(h.Fiche.Icon), publicAttributes(h.Fiche.Attributes)
 	}
 	return h
+}
+
+// uriOf returns an item's own id if that is fit to pass on, or else the portal's for it.
+func (p *Portal) uriOf(m *Member, item *store.Item) string {
+	if id := item.GUID; atom.IsID(id) && m.scrub(id) == id && !strings.ContainsAny(id, " @") {
+		return id
+	}
+	return p.urn(item.ID)
+}
+
+func (p *Portal) urn(item int64) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %d", p.CreatedAt.UnixMilli(), item))
+	return fmt.Sprintf("urn:sha256:%x", sum[:16])
 }
 
 // Members returns all the members that carry the entry.

@@ -112,14 +112,15 @@ func (p *Portal) Search(ctx context.Context, s Search) (*Results, error) {
 	results := &Results{Total: found.Total, Hits: p.hits(found.Items), Facets: found.Facets, Near: found.Near}
 	for i, h := range results.Hits {
 		for _, other := range table.copies[h.ID] {
-			if other.ID != h.ID {
-				h.Also = append(h.Also, p.byID[other.Corpus.Base.Code])
+			if m := p.MemberOf(other.Corpus.Base); m != h.Member && !slices.Contains(h.Also, m) {
+				h.Also = append(h.Also, m)
 			}
 		}
 		if request.Snippets {
 			h.MarkedTitle, h.Snippet = h.Member.marked(found.Snippets[i].Title), h.Member.marked(found.Snippets[i].Text)
 		}
 	}
+	results.Hits = p.withOwnURIs(table, results.Hits)
 	for corpus, count := range inCorpus {
 		results.Corpora = append(results.Corpora, CorpusCount{corpus, count})
 	}

@@ -19,6 +19,8 @@ type Table struct {
 	records map[int64]*Record
 	// copies has, for each entry that several members carry, all of theirs.
 	copies map[int64][]*Record
+	// namesakes have the id of another member's earlier entry, and are not its copies.
+	namesakes map[int64]bool
 	// mayBeCopy is by the remainder of an id, and spares most a look into copies.
 	mayBeCopy    []bool
 	withheld     map[int64]bool
@@ -98,13 +100,12 @@ func (t *Table) countCorpora(ids []int64, counts map[*Corpus]int) {
 	}
 }
 
-func newTable(bases []*Base) *Table {
+func (p *Portal) newTable(bases []*Base) *Table {
 	size := 0
 	for _, b := range bases {
 		size += len(b.Records)
 	}
-	t := &Table{Bases: bases, records: make(map[int64]*Record, size), copies: map[int64][]*Record{}, withheld: map[int64]bool{}}
-	first := make(map[int64]*Record, size)
+	t := &Table{Bases: bases, records: make(map[int64]*Record, size), copies: map[int64][]*Record{}, namesakes: map[int64]bool{}, withheld: map[int64]bool{}}
 	for _, b := range bases {
 		t.hasCatalogue = t.hasCatalogue || b.IsCatalogue
 		for _, id := range b.withheld {
@@ -112,22 +113,9 @@ func newTable(bases []*Base) *Table {
 		}
 		for _, r := range b.Records {
 			t.records[r.ID] = r
-			switch original := first[r.document]; {
-			case r.document == 0:
-			case original == nil:
-				first[r.document] = r
-			case t.copies[original.ID] == nil:
-				t.copies[original.ID] = []*Record{original, r}
-			default:
-				t.copies[original.ID] = append(t.copies[original.ID], r)
-			}
 		}
 	}
-	for _, copies := range slices.Collect(maps.Values(t.copies)) {
-		for _, r := range copies[1:] {
-			t.copies[r.ID] = copies
-		}
-	}
+	p.findCopies(t)
 	t.mayBeCopy = make([]bool, size+1)
 	for id := range t.copies {
 		t.mayBeCopy[id%int64(size+1)] = true
@@ -155,7 +143,7 @@ func (t *tables) of(folder int64, now time.Time) *keptTable {
 		t.byFolder = map[int64]*keptTable{}
 	}
 	if t.byFolder[folder] == nil {
-		t.byFolder[folder] = &keptTable{table: newTable(nil)}
+		t.byFolder[folder] = &keptTable{table: new(Table)}
 	}
 	t.byFolder[folder].usedAt = now
 	maps.DeleteFunc(t.byFolder, func(_ int64, k *keptTable) bool { return now.Sub(k.usedAt) > 24*time.Hour })
@@ -183,7 +171,7 @@ func (p *Portal) Table(ctx context.Context) (*Table, error) {
 		}
 	}
 	if !slices.Equal(bases, kept.table.Bases) {
-		kept.table = newTable(bases)
+		kept.table = p.newTable(bases)
 	}
 	return kept.table, nil
 }

@@ -80,18 +80,19 @@ func (w *encoder) Begin() {
 
 func (w *encoder) feedID() string {
 	h := w.Head
-	if isID(h.ID) {
+	if IsID(h.ID) {
 		return h.ID
 	}
 	standIn := cmp.Or(h.ID, h.Self, h.Link)
-	if !isID(standIn) {
+	if !IsID(standIn) {
 		standIn = output.URN(standIn, w.Name())
 	}
 	w.Derive("id", standIn)
 	return standIn
 }
 
-func isID(text string) bool { return uri.Scheme(text) != "" && xmlwrite.Fit(id, text) == text }
+// IsID reports whether Atom can have a text as an id, unchanged.
+func IsID(text string) bool { return uri.Scheme(text) != "" && xmlwrite.Fit(id, text) == text }
 
 func (w *encoder) writeStandIn(field string) bool {
 	w.Derive(field, strconv.Quote(w.Name()))
@@ -102,7 +103,7 @@ func (w *encoder) Entry(e *feed.Entry) bool {
 	w.Open(entry)
 	w.Attr(xmlread.Lang, e.Language)
 	w.modules.PrepareEntry(e)
-	w.LeafAsIs(id, w.NeedID(e, isID))
+	w.LeafAsIs(id, w.NeedID(e, IsID))
 	w.LeafAsIs(title, w.EntryTitle(e))
 	changed := w.NeedEntryUpdated(e)
 	w.Date(w.either(updated, modified), changed)

@@ -58,7 +58,7 @@ func (w Writer) typeOf(l *feed.Link) string {
 // isRelation reports whether text is one word, or an IRI (RFC 4287, section 4.2.7.2).
 func isRelation(text string) bool {
 	if strings.ContainsAny(text, ":/?#") {
-		return isID(text)
+		return IsID(text)
 	}
 	return text == feed.RelAlternate || xmlwrite.FitAttr(href, text) == text
 }
@@ -122,7 +122,7 @@ func (w Writer) Updated(t time.Time) { w.Date(updated, t) }
 
 // ID writes a feed's id, if it has one.
 func (w Writer) ID(text string) {
-	if isID(text) {
+	if IsID(text) {
 		w.LeafAsIs(id, text)
 	} else if text != "" {
 		w.Change("id", "left out: the format needs a URI")
