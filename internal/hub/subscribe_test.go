@@ -63,13 +63,16 @@ func TestOnlyTheChallengeConfirms(t *testing.T) {
 			unwilling = append(unwilling, s)
 			w.ask(w.feed, s.url).Want(http.StatusAccepted)
 		}
-		spelling := w.feed + "?unknown=1&q=spring%20tide"
+		spelling := strings.NewReplacer("http:", "HTTPS:", "news", "%6eews").Replace(w.feed) + "?unknown=1&q=spring%20tide"
 		w.ask(spelling, willing.url, "hub.verify", "sync").Want(http.StatusAccepted)
 		w.Settle()
 		w.publish(harbour, "Spring tide")
 		w.Settle()
 
 		willing.got("Spring tide")
+		if links := willing.received()[0].header.Get("Link"); !strings.Contains(links, "<"+w.feed+"?q=spring+tide>") {
+			w.t.Errorf("the delivery has the links %s", links)
+		}
 		for _, s := range unwilling {
 			s.got()
 		}
@@ -199,5 +202,34 @@ func TestCallbacksObeyTheGuard(t *testing.T) {
 	w.Settle() // once every attempt is spent
 	if known.got(); len(stranger.asked()) > 0 {
 		t.Errorf("the callback was asked %q", stranger.asked())
+	}
+}
+
+func TestAForgedHostMakesOnlyAFewTopicsOfItsOwn(t *testing.T) {
+	w := newTown(t, storetest.SQLite(t))
+	w.Work(t, never)
+	honest, forger := w.subscribe(w.feed), newSubscriber(t)
+	for i := range store.MaxHubFeeds {
+		host := fmt.Sprint("forged", i, ".example.net")
+		form := url.Values{"hub.mode": {"subscribe"}, "hub.topic": {"http://" + host + "/p/news/feed.atom"}, "hub.callback": {forger.url}}
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, w.URL+"/p/news/hub", strings.NewReader(form.Encode()))
+		w.check(err)
+		request.Host = host
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		want := http.StatusAccepted
+		if i == store.MaxHubFeeds-1 {
+			w.Settle()
+			want = http.StatusForbidden
+		}
+		response, err := http.DefaultClient.Do(request)
+		w.check(err)
+		if response.Body.Close(); response.StatusCode != want {
+			t.Fatalf("request %d is answered with %s", i, response.Status)
+		}
+	}
+	w.publish(harbour, "Fog")
+	w.Settle()
+	if honest.got("Fog"); strings.Contains(string(honest.received()[0].body), "forged") {
+		t.Errorf("the delivery is %s", honest.received()[0].body)
 	}
 }

@@ -17,6 +17,9 @@ const (
 	MaxHubPerHost     = 250
 	// MaxHubSearches bounds the topics with a query, as each change runs them all.
 	MaxHubSearches = 500
+	// MaxHubFeeds bounds the others. A server without a public address has three
+	// under any host name that a request gives.
+	MaxHubFeeds = 60
 )
 
 // A HubRequest is the job of asking a subscriber whether it meant what the hub was sent.
@@ -99,20 +102,22 @@ func (s *Store) QueueHubRequest(ctx context.Context, r HubRequest) error {
 
 // hubHasRoom fails with [fault.Forbidden] at a limit. There is always room to renew.
 func hubHasRoom(c conn, r HubRequest, now time.Time) error {
-	var all, atHost, ofTopic, same, searches int
+	var all, atHost, ofTopic, same, searches, topics int
 	err := c.get(`SELECT count(*), count(*) FILTER (WHERE s.host = $3), count(*) FILTER (WHERE t.url = $4),
-			count(*) FILTER (WHERE t.url = $4 AND s.callback = $5), count(DISTINCT t.id) FILTER (WHERE strpos(t.url, '?') > 0)
+			count(*) FILTER (WHERE t.url = $4 AND s.callback = $5), count(DISTINCT t.id) FILTER (WHERE strpos(t.url, '?') > 0), count(DISTINCT t.id)
 		FROM `+publishedTopics+` JOIN hub_subscribers s ON s.topic_id = t.id WHERE p.name = $1 AND s.expires_at > $2`,
-		r.Portal, now, r.Host, r.Topic, r.Callback).scan(&all, &atHost, &ofTopic, &same, &searches)
-	switch {
+		r.Portal, now, r.Host, r.Topic, r.Callback).scan(&all, &atHost, &ofTopic, &same, &searches, &topics)
+	switch isSearch := strings.Contains(r.Topic, "?"); {
 	case err != nil || same > 0:
 		return err
 	case all >= MaxHubSubscribers:
 		return fault.Forbidden.Errorf("this portal has its limit of %d subscriptions", MaxHubSubscribers)
 	case atHost >= MaxHubPerHost:
 		return fault.Forbidden.Errorf("%s has its limit of %d subscriptions to this portal", r.Host, MaxHubPerHost)
-	case searches >= MaxHubSearches && ofTopic == 0 && strings.Contains(r.Topic, "?"):
+	case ofTopic == 0 && isSearch && searches >= MaxHubSearches:
 		return fault.Forbidden.Errorf("this portal has subscribers to its limit of %d different searches", MaxHubSearches)
+	case ofTopic == 0 && !isSearch && topics-searches >= MaxHubFeeds:
+		return fault.Forbidden.Errorf("this portal's feeds have subscribers at their limit of %d different addresses", MaxHubFeeds)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/hub"
+	"github.com/sheaf-feeds/sheaf/internal/identity"
 	"github.com/sheaf-feeds/sheaf/internal/portal"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
@@ -25,10 +26,11 @@ func hubRequest(v *visit) error {
 		return fault.Invalid.Errorf("this hub takes a form with hub.mode, hub.topic and hub.callback; it needs no pings")
 	}
 	address, a, ok := splitTopic(form.Get("hub.topic"))
-	if !ok || address != v.URL(path.Base(address)) {
+	self := v.URL(path.Base(address))
+	if !ok || !identity.SameLink(address, self) {
 		return fault.NotFound.Errorf("this hub serves only the first pages of %s, feed.rss and feed.json", v.URL("feed.atom"))
 	}
-	topic := hub.Topic{Portal: v.Name, URL: address + a.OnPage(1)}
+	topic := hub.Topic{Portal: v.Name, URL: self + a.OnPage(1)}
 	var err error
 	if topic.Edition, err = Render(v.ctx, v.Portal, topic.URL); err != nil {
 		return err
