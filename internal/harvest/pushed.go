@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/store"
@@ -60,12 +61,17 @@ func (p *poll) readPushed(body []byte, charset string) error {
 	for _, k := range known {
 		stored[k.ID] = k
 	}
+	edited, err := p.store.EditedAt(p.ctx, slices.Collect(maps.Values(c.writes)))
+	if err != nil {
+		return err
+	}
 	// In a whole document, a new id at a known link is an edit once the old id
-	// has gone. Here it may as well be another entry.
+	// has gone. Here it may as well be another entry. And a delivery that was
+	// tried again may come after a later one.
 	planned := len(c.writes)
 	maps.DeleteFunc(c.writes, func(position int, replaces int64) bool {
 		k, id := stored[replaces], s.keys[position].ID
-		return replaces != 0 && (id == 0 || id != k.Keys.ID || k.Withdrawn)
+		return replaces != 0 && (id == 0 || id != k.Keys.ID || k.Withdrawn || s.edits[position].Before(edited[replaces]))
 	})
 	p.update.Withdrawn = c.withdrawn
 	if err := p.write(document, s, c.writes, false); err != nil || len(c.writes) == planned {

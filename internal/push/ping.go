@@ -54,6 +54,13 @@ func (l *Listener) queue(p ping) error {
 	}
 }
 
+// noteWaiting is notePings for any that wait.
+func (l *Listener) noteWaiting(ctx context.Context) {
+	if len(l.pings) > 0 {
+		l.notePings(ctx, <-l.pings)
+	}
+}
+
 // notePings matches a ping, and those that wait behind it, to sources.
 func (l *Listener) notePings(ctx context.Context, first ping) {
 	pings := []ping{first}

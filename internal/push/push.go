@@ -32,6 +32,8 @@ const (
 	// reviewRest is how many times as long as it took a review waits for the
 	// next, since it reads every push.
 	reviewRest = 200
+	// stopTime is how long the last pings may hold up a shutdown.
+	stopTime = 5 * time.Second
 )
 
 // A Listener is one node's share of the listening. It is safe for concurrent use.
@@ -71,14 +73,19 @@ func (l *Listener) Run(ctx context.Context) {
 	if l.Subscribes() {
 		chores.Go(func() { l.keepSubscribed(ctx) })
 	}
+	// A ping that has been answered is stored, even if the server is stopping.
+	noting, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	context.AfterFunc(ctx, func() { time.AfterFunc(stopTime, giveUp) })
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ctx.Done():
+			l.noteWaiting(noting)
 			return
 		case first := <-l.pings:
-			l.notePings(ctx, first)
+			l.notePings(noting, first)
 		case <-ticker.C:
 			l.report(ctx, "releasing pings", l.store.ReleasePings(ctx))
 		}
@@ -87,9 +94,7 @@ func (l *Listener) Run(ctx context.Context) {
 
 // RunDue does all that is due, and returns. It must not overlap another run.
 func (l *Listener) RunDue(ctx context.Context) {
-	for len(l.pings) > 0 {
-		l.notePings(ctx, <-l.pings)
-	}
+	l.noteWaiting(ctx)
 	l.report(ctx, "releasing pings", l.store.ReleasePings(ctx))
 	if !l.Subscribes() {
 		return

@@ -109,5 +109,5 @@ func (tx *tx) releasePings(sources []int64) error {
 	if err != nil || len(released) == 0 {
 		return err
 	}
-	return tx.ask(released)
+	return tx.askChanged(released)
 }

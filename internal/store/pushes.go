@@ -167,7 +167,7 @@ func (s *Store) Notify(ctx context.Context, source int64) error {
 		if err := tx.hear(source); err != nil {
 			return err
 		}
-		return tx.ask(sources)
+		return tx.askChanged(sources)
 	})
 }
 

@@ -21,17 +21,21 @@ func (s *Store) Request(ctx context.Context, sources []int64) error {
 		if err := tx.lockSources(sources); err != nil {
 			return err
 		}
-		return tx.ask(sources)
+		return tx.ask(sources, tx.now)
 	})
 }
 
-// ask is [Store.Request] for sources that are locked.
-func (tx *tx) ask(sources []int64) error {
-	if err := tx.exec("UPDATE leases SET asked_at = $2 WHERE source_id = ANY($1)", sources, tx.now); err != nil {
+// ask requests sources that are locked. A fetch under way will do if it is answered after a time.
+func (tx *tx) ask(sources []int64, after time.Time) error {
+	if err := tx.exec("UPDATE leases SET asked_at = GREATEST(asked_at, $2) WHERE source_id = ANY($1)", sources, after); err != nil {
 		return err
 	}
 	return tx.request(sources)
 }
+
+// askChanged requests locked sources that are said to have changed. No fetch under
+// way will do, as a slow server may have made its answer before the change.
+func (tx *tx) askChanged(sources []int64) error { return tx.ask(sources, Never()) }
 
 // endLeases ends those of the updates' leases that are done. A source that was
 // asked for after it had answered may have changed since, and is requested anew.

@@ -20,7 +20,7 @@ func (v *visit) engine() (*scrutari.Engine, error) {
 	return &scrutari.Engine{
 		Portal: v.Portal, Table: table, Now: v.site.App.Now(),
 		Fleeting: func() { v.w.Header().Del("ETag") },
-		IconURL: func(m *portal.Member) string { return v.URL(iconPath(m)) },
+		IconURL:  func(m *portal.Member) string { return v.URL(iconPath(m)) },
 		Admit: func(fiches int) error {
 			return v.charge(v.r, min(fiches/(2*maxLimit), heavy))
 		},

@@ -12,8 +12,8 @@ import (
 )
 
 func TestTheReaderSaysWhatIsPushed(t *testing.T) {
-	b := browser.Start(t)
 	r := newRig(t, storetest.SQLite(t))
+	b := browser.Start(t) // after the server, so that it stops first
 	h, pushed := r.pushed(entry("first"))
 	h.deliver(h.feed(entry("second")))
 	broken := r.newHub()

@@ -1,6 +1,7 @@
 package push_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -214,5 +215,19 @@ func TestIndexNowStatuses(t *testing.T) {
 		r.node = r.newNode("")
 		asked := r.blog.count("/news/key.txt")
 		r.same([]int{r.submit(host, key, keyFile, page), r.blog.count("/news/key.txt")}, []int{http.StatusForbidden, asked})
+	})
+}
+
+func TestAPingThatWasAnsweredOutlastsAShutdown(t *testing.T) {
+	once(t, func(r *rig) {
+		r.blog.serve("/feed", atom())
+		r.subscribe("/feed")
+		r.ping(r.blog.URL + "/feed")
+		stopped, stop := context.WithCancel(r.Context())
+		stop()
+		r.listener.Run(stopped)
+		r.node = r.newNode("", "127.0.0.0/8")
+		r.after(0)
+		r.same(r.blog.count("/feed"), 2)
 	})
 }

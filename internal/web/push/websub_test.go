@@ -450,3 +450,37 @@ func TestNodesShareTheWork(t *testing.T) {
 	r.shows(id, want...)
 	r.same(h.asked(), 2)
 }
+
+func TestALateDeliveryUndoesNoEdit(t *testing.T) {
+	each(t, func(r *rig) {
+		edited := strings.Replace(entryWith("first", "corrected", ""), "T12:", "T13:", 1)
+		h, id := r.pushed(entry("first"))
+		r.blog.serve("/feed", h.feed(edited))
+		h.deliver(h.feed(edited))
+		h.deliver(h.feed(entry("first"), entry("second")))
+		r.shows(id, "corrected", "second")
+	})
+}
+
+func TestNewsDuringAFetchCausesAnother(t *testing.T) {
+	each(t, func(r *rig) {
+		h, id := r.pushed()
+		r.clock.Advance(time.Hour)
+		for title, tell := range map[string]func(){
+			"pinged":    func() { r.ping(r.blog.URL + "/feed"); r.listener.RunDue(r.Context()) },
+			"delivered": func() { r.check(r.store.Notify(r.Context(), r.source(id).ID)) },
+		} {
+			// The server has made its answer when the change comes, and is slow to send it.
+			r.blog.handle("/feed", func(w http.ResponseWriter, _ *http.Request) {
+				r.blog.serve("/feed", h.feed(entryWith("only", title, "")))
+				tell()
+				r.clock.Advance(time.Second)
+				fmt.Fprint(w, h.feed())
+			})
+			r.check(r.store.Request(r.Context(), []int64{r.source(id).ID}))
+			r.after(0)
+			r.after(0)
+			r.shows(id, title)
+		}
+	})
+}
