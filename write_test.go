@@ -109,6 +109,7 @@ func TestOutput(t *testing.T) {
 		{"a relative link", item(`<link>/a</link></item><item><link>https://example.org/b</link>`), feed.Sitemap, "<url>", 1, "no base was given"},
 		{"a page that follows itself", `{"items": [], "feed_url": "https://example.org/a", "next_url": "https://example.org/a"}`, feed.JSONFeed11, "next_url", 0, ""},
 		{"an enclosure that is not on the web", item(`<enclosure url="ftp://example.org/a"/>`), feed.RSS092, "ftp:", 0, "entries.enclosures: left out"},
+		{"a site with no host", `<rss><link>https://</link></rss>`, feed.Atom03, `href="about:blank"`, 1, "link: required but missing"},
 		{"a list of no feeds", "<opml/>", feed.OPML, `<outline text="No feeds" isComment="true"/>`, 1, "entries: required but missing"},
 		{"a feed with no scheme", `<opml><outline xmlUrl="example.org/feed"/></opml>`, feed.OPML, `xmlUrl="https://example.org/feed"`, 1, "entries.feed"},
 		{"a feed beyond repair", `<opml><outline xmlUrl="feed.xml"/></opml>`, feed.OPML, `text="" brokenUrl="feed.xml"/>`, 1, "entries.feed"},

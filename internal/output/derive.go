@@ -54,11 +54,17 @@ func Short(text string) string {
 // site returns the best guess at the site's address, or nil.
 func (d *Doc) site() *url.URL {
 	for _, address := range [...]string{d.Head.Link, d.Head.Self, d.firstLink} {
-		if u, err := url.Parse(Short(address)); err == nil && uri.IsWeb(address) && u.Host != "" {
+		if u, err := url.Parse(Short(address)); err == nil && u.Host != "" && isSite(address) {
 			return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: "/"}
 		}
 	}
 	return nil
+}
+
+// isSite reports whether an address is on the web, and can be written.
+func isSite(address string) bool {
+	fitted, _ := Fit(schema.URL, &schema.Facets{}, address)
+	return uri.IsWeb(fitted)
 }
 
 // Host returns the name of the site's host, or "".
@@ -83,7 +89,7 @@ func (d *Doc) NeedTitle() string {
 
 // Home returns the site's absolute address, or about:blank.
 func (d *Doc) Home() string {
-	if uri.IsWeb(Short(d.Head.Link)) {
+	if isSite(Short(d.Head.Link)) {
 		return d.Head.Link
 	}
 	if site := d.site(); site != nil {
