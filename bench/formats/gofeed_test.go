@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -37,7 +38,9 @@ func TestGofeedReadsOurFeeds(t *testing.T) {
 			feed.Atom03, feed.Atom10, feed.JSONFeed1, feed.JSONFeed11,
 		} {
 			var out bytes.Buffer
-			if _, err := sheaf.Write(&out, format, source.Events()); err != nil {
+			if _, err := sheaf.Write(&out, format, source.Events()); errors.Is(err, feed.ErrNoEntries) && len(source.Entries) == 0 {
+				continue
+			} else if err != nil {
 				t.Fatal(err)
 			}
 			name, want := filepath.Base(path)+" as "+string(format), source.Entries
