@@ -10,13 +10,23 @@ import (
 
 // New terms gather in the index's pending list, which every search must read
 // through. A merge costs much the same whatever its size, so it waits for a
-// pause of settleDelay, or for mergeSize bytes of tsvectors. These take about
-// twice as much in the list, which stays short of the 64 MB at which an insert
-// would merge it, with its accounts locked.
+// pause of settleDelay, or until the list has mergeSize bytes. That is one
+// commit short of the 64 MB at which an insert would merge it, with its accounts locked.
 const (
 	settleDelay = 3 * time.Second
-	mergeSize   = 24 << 20
+	mergeSize   = 44 << 20
 )
+
+// pendingSize is about what a tsvector takes in the pending list. One that does
+// not fit in the last page starts pages of its own.
+func pendingSize(vector []byte) int64 {
+	const page = 8192
+	size := 2 * int64(len(vector))
+	if size < page/2 {
+		return size
+	}
+	return (size + page - 1) / page * page
+}
 
 func (p *postgres) addTerms(c conn, entries []indexed) error {
 	p.settle.Stop()
@@ -32,7 +42,7 @@ func (p *postgres) addTerms(c conn, entries []indexed) error {
 		var wholes, sequels [][]byte
 		for _, e := range batch {
 			whole, later := v.vectors(e.Text)
-			p.unmerged.Add(int64(len(whole)))
+			p.unmerged.Add(pendingSize(whole))
 			ids, continued, wholes = append(ids, e.id), append(continued, len(later) > 0), append(wholes, whole)
 			sequelIDs, sequels = append(sequelIDs, slices.Repeat([]int64{e.id}, len(later))...), append(sequels, later...)
 		}

@@ -40,7 +40,7 @@ type postgres struct {
 	placeholder *regexp.Regexp
 	config      *pgx.ConnConfig
 	settle      *time.Timer
-	unmerged    atomic.Int64 // the bytes of tsvectors since the last merge
+	unmerged    atomic.Int64 // what this node has added to the pending list
 }
 
 func openPostgres(ctx context.Context, address string) (dialect, *sql.DB, error) {
