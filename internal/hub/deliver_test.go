@@ -80,39 +80,39 @@ func TestOnlyWhatChangesAFeedIsDelivered(t *testing.T) {
 
 func TestAFailedDeliveryIsRetriedAtLongerPausesAcrossRestarts(t *testing.T) {
 	each(t, func(w *town) {
-		const first = 300 * time.Millisecond
-		stop := w.Work(w.t, first)
+		stop := w.Work(w.t, never)
 		s, elsewhere := w.subscribe(w.feed), newSubscriber(w.t)
 		s.answer(status(http.StatusServiceUnavailable))
 		w.publish(harbour, "Fog")
-		s.await(1)
-		s.answer(http.RedirectHandler(elsewhere.url, http.StatusTemporaryRedirect).ServeHTTP)
-		s.await(2)
-		stop()
-		s.answer(nil)
-		webtest.Start(w.t, w.config).Work(w.t, first)
+		for i, next := range []http.HandlerFunc{http.RedirectHandler(elsewhere.url, http.StatusTemporaryRedirect).ServeHTTP, nil} {
+			if pause := w.Failed(); pause.Round(never/4) != never<<i || len(s.received()) != i+1 {
+				w.t.Fatalf("after %d tries it waits %v", len(s.received()), pause)
+			}
+			stop()
+			w.Hasten()
+			s.answer(next)
+			stop = webtest.Start(w.t, w.config).Work(w.t, never)
+		}
 		w.Settle()
 		s.got("Fog", "Fog", "Fog")
 		elsewhere.got()
-		if got := s.received(); got[1].at.Sub(got[0].at) < first || got[2].at.Sub(got[1].at) < 2*first {
-			w.t.Errorf("the tries were at %v, %v and %v", got[0].at, got[1].at, got[2].at)
-		}
 	})
 }
 
 func TestARetryGivesWayToALaterEditionAnd410Leaves(t *testing.T) {
 	each(t, func(w *town) {
-		stop := w.Work(w.t, time.Second)
+		stop := w.Work(w.t, never)
 		failing, gone := w.subscribe(w.feed), w.subscribe(w.feed)
 		failing.answer(status(http.StatusNotFound))
 		gone.answer(status(http.StatusGone))
 		w.publish(harbour, "Fog")
-		failing.await(1)
-		gone.await(1)
-		stop()
+		w.Failed()
 		failing.answer(nil)
 		w.publish(harbour, "Sun")
-		w.Work(w.t, time.Second)
+		w.Failed()
+		stop()
+		w.Hasten()
+		w.Work(w.t, never)
 		w.Settle()
 		failing.got("Fog", "Sun")
 		gone.got("Fog")
@@ -121,16 +121,17 @@ func TestARetryGivesWayToALaterEditionAnd410Leaves(t *testing.T) {
 
 func TestAWithdrawnPortalSendsNothing(t *testing.T) {
 	each(t, func(w *town) {
-		stop := w.Work(w.t, time.Second)
+		stop := w.Work(w.t, never)
 		s := w.subscribe(w.feed)
 		s.answer(status(http.StatusServiceUnavailable))
 		w.publish(harbour, "Fog")
-		s.await(1)
+		w.Failed()
 		stop()
+		w.Hasten()
 		s.answer(nil)
 		w.edit(func(p *store.Portal) { p.Name = "" })
 		w.publish(harbour, "While withdrawn")
-		w.Work(w.t, time.Second)
+		w.Work(w.t, never)
 		w.Settle()
 		s.got("Fog")
 		withdrawn, unknown := w.ask(w.feed, s.url), w.Client(w.t).Do("POST /p/unknown/hub", "hub.mode=subscribe")

@@ -2,6 +2,7 @@ package hub_test
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -24,6 +25,12 @@ const (
 	// never is a first retry that no test waits for.
 	never = time.Hour
 )
+
+// TestMain has more tests run at once than there are cores, as they mostly wait for River's ticks.
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "6") // the flag exists, and the command line still overrides it
+	m.Run()
+}
 
 // A town is a server whose portal "news" has the member harbour, and not diary.
 type town struct {
@@ -109,7 +116,6 @@ type subscriber struct {
 type delivery struct {
 	header http.Header
 	body   []byte
-	at     time.Time
 }
 
 func newSubscriber(t *testing.T) *subscriber {
@@ -118,7 +124,7 @@ func newSubscriber(t *testing.T) *subscriber {
 		body, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
 		if r.Method == http.MethodPost {
-			s.deliveries = append(s.deliveries, delivery{r.Header, body, time.Now()})
+			s.deliveries = append(s.deliveries, delivery{r.Header, body})
 		} else {
 			s.queries = append(s.queries, r.URL.RawQuery)
 		}

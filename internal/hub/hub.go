@@ -39,7 +39,7 @@ type Render func(ctx context.Context, p *portal.Portal, topic string) (store.Edi
 // Workers returns those that do the hub's jobs.
 func (h *Hub) Workers(render Render, log *slog.Logger) []queue.Worker {
 	return []queue.Worker{
-		queue.Handle(32, verifier{h, log}.verify),
+		queue.Handle(128, verifier{h, log}.verify), // more than one visitor can tie up with callbacks that hang
 		queue.Handle(4, (&editor{Hub: h, render: render}).revise),
 		queue.Handle(128, (&courier{Hub: h, log: log}).deliver),
 	}

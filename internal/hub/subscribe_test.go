@@ -19,6 +19,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
 	"github.com/sheaf-feeds/sheaf/internal/web"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
+	"github.com/sheaf-feeds/sheaf/internal/web/webtest"
 )
 
 func TestBadRequestsAreRefused(t *testing.T) {
@@ -142,7 +143,7 @@ func TestAChangeDuringVerificationIsDelivered(t *testing.T) {
 			})
 			w.ask(w.feed, s.url).Want(http.StatusAccepted)
 			w.publish(harbour, title)
-			time.Sleep(100 * time.Millisecond) // for the change to be issued first
+			w.SettleBut(1) // so that the change is issued first
 			close(confirm)
 			w.Settle()
 			s.got(title)
@@ -209,24 +210,16 @@ func TestAForgedHostMakesOnlyAFewTopicsOfItsOwn(t *testing.T) {
 	w := newTown(t, storetest.SQLite(t))
 	w.Work(t, never)
 	honest, forger := w.subscribe(w.feed), newSubscriber(t)
-	for i := range store.MaxHubFeeds {
+	forge := func(i int) webtest.Reply {
 		host := fmt.Sprint("forged", i, ".example.net")
 		form := url.Values{"hub.mode": {"subscribe"}, "hub.topic": {"http://" + host + "/p/news/feed.atom"}, "hub.callback": {forger.url}}
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, w.URL+"/p/news/hub", strings.NewReader(form.Encode()))
-		w.check(err)
-		request.Host = host
-		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-		want := http.StatusAccepted
-		if i == store.MaxHubFeeds-1 {
-			w.Settle()
-			want = http.StatusForbidden
-		}
-		response, err := http.DefaultClient.Do(request)
-		w.check(err)
-		if response.Body.Close(); response.StatusCode != want {
-			t.Fatalf("request %d is answered with %s", i, response.Status)
-		}
+		return w.Client(t).With("Host", host).Do("POST /p/news/hub", form.Encode())
 	}
+	for i := 1; i < store.MaxHubFeeds; i++ {
+		forge(i).Want(http.StatusAccepted)
+	}
+	w.Settle()
+	forge(0).Want(http.StatusForbidden, "60 different addresses")
 	w.publish(harbour, "Fog")
 	w.Settle()
 	if honest.got("Fog"); strings.Contains(string(honest.received()[0].body), "forged") {

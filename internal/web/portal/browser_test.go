@@ -15,8 +15,8 @@ import (
 )
 
 func TestInABrowser(t *testing.T) {
-	b := browser.Start(t)
 	n := newNetwork(t, storetest.SQLite(t))
+	b := browser.Start(t)
 
 	// The owner's settings.
 	b.Open(n.URL + "/publishing")

@@ -221,8 +221,8 @@ func TestRegistrationIsBounded(t *testing.T) {
 }
 
 func TestJoiningInABrowser(t *testing.T) {
-	b := browser.Start(t)
 	d, blog, quay := newDirectory(t, storetest.SQLite(t)), webtest.NewOrigin(t), faulty(t)
+	b := browser.Start(t)
 	blog.Publish("news", "tide")
 	settings := fmt.Sprint(d.URL, "/portal/", d.folder)
 	b.Open(settings)

@@ -179,6 +179,9 @@ type answer struct {
 	Body   string
 }
 
+// transport is not the default one, which any test server hangs up as it closes.
+var transport http.Transport
+
 // send makes a GET, or a POST if there is a body. Headers are names and values.
 func send(tb testing.TB, address, body string, headers ...string) answer {
 	method := http.MethodGet
@@ -194,7 +197,7 @@ func send(tb testing.TB, address, body string, headers ...string) answer {
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := transport.RoundTrip(request)
 	if err != nil {
 		return answer{Body: err.Error()}
 	}

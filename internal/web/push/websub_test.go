@@ -430,6 +430,7 @@ func TestNodesShareTheWork(t *testing.T) {
 	}
 	webtest.Eventually(t, "the renewal", func() bool { return h.last("mode") == "subscribe" && h.asked() > 1 })
 	h.confirm("subscribe", 10*day)
+	r.check(r.store.Await(t.Context(), r.source(id).ID)) // or a slow poll might turn every delivery into a fetch
 
 	var want, entries []string
 	var delivering sync.WaitGroup

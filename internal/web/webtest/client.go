@@ -17,10 +17,12 @@ type Client struct {
 	tb     testing.TB
 	base   string
 	header http.Header
+	// transport is the server's own, as any test server that closes hangs up the default one.
+	transport http.RoundTripper
 }
 
 // Client returns one that is not signed in.
-func (s *Server) Client(tb testing.TB) Client { return Client{tb, s.URL, http.Header{}} }
+func (s *Server) Client(tb testing.TB) Client { return Client{tb, s.URL, http.Header{}, s.transport} }
 
 // ClientOf returns one with a new API key of the user's, in the header of each API.
 func (s *Server) ClientOf(tb testing.TB, u *app.User) Client {
@@ -73,7 +75,8 @@ func (c Client) Do(request, body string) Reply {
 		req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	}
 	maps.Copy(req.Header, c.header)
-	resp, err := http.DefaultTransport.RoundTrip(req)
+	req.Host = c.header.Get("Host")
+	resp, err := c.transport.RoundTrip(req)
 	if err != nil {
 		c.tb.Fatalf("%s: %v", request, err)
 	}

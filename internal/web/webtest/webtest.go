@@ -4,6 +4,7 @@ package webtest
 import (
 	"context"
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"net/netip"
 	"sync"
@@ -36,6 +37,7 @@ type Server struct {
 
 	site      *site.Site
 	harvester *harvest.Harvester
+	transport http.RoundTripper
 }
 
 // Start serves an empty store. Each option may change the site first.
@@ -53,7 +55,7 @@ func Start(tb testing.TB, config store.Config, options ...func(*site.Site)) *Ser
 	served.Listener = push.New(db, client, s.harvester, served.Public, log)
 	server := httptest.NewServer(web.New(served))
 	tb.Cleanup(server.Close)
-	s.URL, s.site = server.URL, served
+	s.URL, s.site, s.transport = server.URL, served, server.Client().Transport
 	return s
 }
 
