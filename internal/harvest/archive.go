@@ -40,14 +40,8 @@ func jobKey(kind store.JobKind, address string) int64 {
 // startArchive begins a walk back through a feed's history: at the first poll,
 // and whenever so much is new that entries may have been missed.
 func (p *poll) startArchive(address string, document events, s *survey, c changes) {
-	added := 0
-	for _, replaces := range c.writes {
-		if replaces == 0 {
-			added++
-		}
-	}
 	first := !p.memo.Archived
-	if !p.lease.Archive || s.head.Complete || s.partial != nil || !first && (added == 0 || added < len(s.keys)) {
+	if !p.lease.Archive || s.head.Complete || s.partial != nil || !first && !c.allNew(s) {
 		return
 	}
 	p.memo.Archived = true

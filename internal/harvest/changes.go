@@ -65,6 +65,17 @@ type changes struct {
 	dates []time.Time
 }
 
+// allNew reports whether a document has entries, and only ones that are to be added.
+func (c changes) allNew(s *survey) bool {
+	added := 0
+	for _, replaces := range c.writes {
+		if replaces == 0 {
+			added++
+		}
+	}
+	return added > 0 && added == len(s.keys)
+}
+
 // compare works out the changes. A partial document only adds.
 func compare(s *survey, known []store.Known, now time.Time) changes {
 	c := changes{writes: map[int]int64{}}

@@ -58,6 +58,10 @@ func (p *poll) readPushed(body []byte, charset string) error {
 		return err
 	}
 	c, stored := compare(s, known, p.store.Now()), map[int64]store.Known{}
+	if p.lease.Archive && c.allNew(s) {
+		// Entries may have been missed, and a poll would not look for them once these are known.
+		return errDoubtful
+	}
 	for _, k := range known {
 		stored[k.ID] = k
 	}

@@ -485,3 +485,21 @@ func TestNewsDuringAFetchCausesAnother(t *testing.T) {
 		}
 	})
 }
+
+func TestADeliveryLeavesNoGapInAnArchive(t *testing.T) {
+	once(t, func(r *rig) {
+		h := r.newHub()
+		r.blog.serve("/feed", h.feed(entry("1")))
+		id := r.follow(store.Origin{URL: r.blog.URL + "/feed", Options: store.Options{Reach: store.Reach{Archive: true}}})
+		h.confirm("subscribe", day)
+
+		newest := h.feed(link("next", r.blog.URL+"/older"), entry("4"), entry("3"))
+		r.blog.serve("/feed", newest)
+		r.blog.serve("/older", h.feed(entry("2"), entry("1")))
+		h.deliver(newest)
+		for range 3 {
+			r.after(time.Minute)
+		}
+		r.shows(id, "1", "2", "3", "4")
+	})
+}
