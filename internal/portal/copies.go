@@ -90,15 +90,26 @@ func (p *Portal) findCopies(t *Table) {
 	}
 }
 
-// withOwnURIs leaves no two hits with the same URI. One that has arrived since
-// the table was made, and may be a copy, waits for the next.
+// withOwnURIs leaves no two hits with the same URI, even if some have arrived since the table was made.
 func (p *Portal) withOwnURIs(t *Table, hits []*Hit) []*Hit {
-	all := slices.Clone(hits)
-	return slices.DeleteFunc(hits, func(h *Hit) bool {
-		r := t.records[h.ID]
-		if r != nil && (r.renamed || t.namesakes[h.ID]) {
+	for _, h := range hits {
+		if r := t.records[h.ID]; r != nil && (r.renamed || t.namesakes[h.ID]) {
 			h.URI = p.urn(h.ID)
 		}
-		return r == nil && slices.ContainsFunc(all, func(other *Hit) bool { return other.ID < h.ID && other.URI == h.URI })
+	}
+	return withoutEchoes(hits)
+}
+
+// withoutEchoes drops each hit that repeats an earlier one of another member, by id and host.
+func withoutEchoes(hits []*Hit) []*Hit {
+	first := make(map[string]*Hit, len(hits))
+	for _, h := range hits {
+		if other := first[h.URI]; other == nil || h.ID < other.ID {
+			first[h.URI] = h
+		}
+	}
+	return slices.DeleteFunc(hits, func(h *Hit) bool {
+		other := first[h.URI]
+		return other.Member != h.Member && markOf(h.URI, h.Link).host == markOf(h.URI, other.Link).host
 	})
 }

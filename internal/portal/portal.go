@@ -133,7 +133,7 @@ func (d *Directory) Shared(ctx context.Context, token string, offset, limit int)
 	if err != nil {
 		return nil, nil, err
 	}
-	return p, &Results{Total: found.Total, Hits: p.hits(found.Items)}, nil
+	return p, &Results{Total: found.Total, Hits: withoutEchoes(p.hits(found.Items))}, nil
 }
 
 func (p *Portal) memberIDs() []int64 {

@@ -89,3 +89,15 @@ func TestPortalsMayFollowEachOtherAndThemselves(t *testing.T) {
 		}
 	}
 }
+
+func TestASharedSearchDoesNotPassOnItsOwnEcho(t *testing.T) {
+	t.Parallel()
+	server := webtest.Start(t, storetest.SQLite(t))
+	server.Harvest(t)
+	owner := server.Account(t, "owner")
+	webtest.Subscribe(t, owner, webtest.NewOrigin(t).Publish("news", "tide"), "")
+	saved := must(owner.SaveSearch(t.Context(), store.SavedSearch{Title: "Water", Query: "tide"}))
+	path := "/s/" + must(owner.AddShare(t.Context(), saved.ID)) + "/feed.atom"
+	same(t, "what came back", webtest.Subscribe(t, owner, server.URL+path, "").Total, 1)
+	same(t, "what is shared", strings.Count(server.Client(t).Get(path).Body, "<entry"), 1)
+}
