@@ -165,7 +165,7 @@ func (d *Doc) More() bool {
 
 func (d *Doc) makeRoom() {
 	// Cleaning may lengthen the buffer, so room alone does not show that little is consumed.
-	if cap(d.buf)-len(d.buf) >= minRead && d.pos < max(bufferSize, len(d.buf)/2) {
+	if cap(d.buf)-len(d.buf) >= minRead && d.pos < MaxPooled/8 {
 		return
 	}
 	for depth := range d.marks {

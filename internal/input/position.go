@@ -41,7 +41,8 @@ type mark struct {
 // Mark marks the start of the window, and forgets the marks from depth on: they
 // form a stack, with one mark for each level of the document's nesting.
 func (d *Doc) Mark(depth int) {
-	d.marks = append(d.marks[:depth], mark{offset: d.Offset()})
+	d.marks = append(d.marks[:depth], mark{})
+	d.marks[depth].offset = d.Offset()
 }
 
 // Marked returns the position of the mark at depth.

@@ -128,7 +128,9 @@ func (r *Reader) enter() {
 			}
 		}
 	}
-	r.levels = append(r.levels[:depth], level{base: base, space: r.adopted()})
+	r.levels = append(r.levels[:depth], level{})
+	l := &r.levels[depth] // filled in place, since a copy costs as much as all the rest
+	l.base, l.space = base, r.adopted()
 }
 
 // Children yields each child of the current element, a parent, as its kind in
@@ -232,8 +234,8 @@ func (r *Reader) Attr(kind *schema.Attr) string {
 func (r *Reader) AttrURL(kind *schema.Attr) string { return resolve(r.Base(), r.Attr(kind)) }
 
 func resolve(base, ref string) string {
-	if ref == "" {
-		return ""
+	if ref == "" || base == "" {
+		return ref
 	}
 	return uri.Resolve(base, ref)
 }

@@ -50,7 +50,9 @@ func (s *Scanner) readStartTag() bool {
 	w := s.doc.Window()
 	s.current, s.tagStart, s.isEmpty = len(s.open), s.doc.Offset(), tag.empty
 	s.doc.Mark(s.current)
-	s.open = append(s.open, element{nameStart: len(s.names), bindings: len(s.bindings)})
+	s.open = append(s.open, element{})
+	e := &s.open[s.current]
+	e.nameStart, e.bindings = len(s.names), len(s.bindings)
 	s.names = append(s.names, w[1:tag.nameEnd]...)
 	if tag.fault != "" {
 		s.doc.Report(feed.BadMarkup, s.tagStart, "<%s> %s", w[1:tag.nameEnd], tag.fault)
