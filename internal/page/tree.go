@@ -1,11 +1,8 @@
 package page
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"net/url"
-	"runtime/metrics"
 	"slices"
 	"strings"
 
@@ -16,40 +13,12 @@ import (
 
 // tree parses the page, and returns what its references resolve against.
 func (p *Page) tree() (*html.Node, *url.URL, error) {
-	root, err := html.Parse(&meteredReader{bytes.NewReader(p.markup), allocated() + maxTreeBytes})
+	root, err := parseTree(p.markup, allocated)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the page cannot be read: %w", err)
 	}
 	base := find([]*html.Node{root}, func(n *html.Node) bool { return n.DataAtom == atom.Base && attr(n, "href") != "" })
 	return root, p.baseFrom(attr(base, "href")), nil
-}
-
-// maxTreeBytes is the most memory that building a tree may take.
-const maxTreeBytes = 512 << 20
-
-var errTreeTooLarge = fmt.Errorf("its elements take more memory than the limit of %d MiB", maxTreeBytes>>20)
-
-// A meteredReader stops a parser whose tree grows too large. HTML opens each
-// unclosed formatting element anew in every paragraph, so 100 KB can make
-// gigabytes, and the parser shows nothing of its tree before the end. All that
-// can be watched is what the process allocates, which in the moment that a real
-// page takes is far below the limit.
-type meteredReader struct {
-	r     io.Reader
-	limit uint64
-}
-
-func (m *meteredReader) Read(p []byte) (int, error) {
-	if allocated() > m.limit {
-		return 0, errTreeTooLarge
-	}
-	return m.r.Read(p[:min(len(p), 2048)])
-}
-
-func allocated() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
 }
 
 // maxSelector bounds a selector's length, and with it the cost of matching.
