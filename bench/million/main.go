@@ -29,7 +29,7 @@ var (
 const (
 	firstRound = 50 // entries of each source
 	folders    = 10
-	// notes is how many entries of today are imported, as read.
+	// notes is how many entries of today are imported for a tour, as read.
 	notes = 50
 )
 
@@ -103,9 +103,6 @@ func (a *account) subscribe(sources, entries int) (cost float64) {
 		a.expect(feeds)
 		cost += a.Harvest(a.origin, len(feeds), a.items, func() { a.folders = append(a.folders, a.Subscribe(feeds)) }).CPU
 	}
-	for i := range notes {
-		a.Call("POST", "/v1/feeds/1/entries/import", fmt.Sprintf(`{"url":"http://127.0.0.1/%d","title":"Note","content":"%s"}`, i, strings.Repeat("0 ", 1500)), nil)
-	}
 	return a.logged(cost, sources*entries)
 }
 
@@ -138,11 +135,16 @@ func (a *account) tour() *tour.Tour {
 			Everywhere: []string{"the", "of", "and", "to"},
 		},
 	}
+	for i := range notes {
+		a.Call("POST", "/v1/feeds/1/entries/import",
+			fmt.Sprintf(`{"url":"http://127.0.0.1/%d","title":"Note %[1]d","content":"%s"}`, t.Entries+i, strings.Repeat("0 ", 1500)), nil)
+	}
 	t.Begin()
 	t.Reader()
 	t.GoogleReader()
 	t.Miniflux()
 	t.End()
+	a.Call("PUT", "/v1/flush-history", "", nil) // the notes, which are newer than all that is still to arrive
 	t.ByCPU = false // it is another process
 	t.Once("sheaf search (as an account's first search)", t.Entries, func() {
 		rig.Must(exec.Command(*program, "search", "--data", a.Data, t.Words.Rare[0]).Run())
