@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/queue"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
 	"github.com/sheaf-feeds/sheaf/internal/web/webtest"
@@ -179,16 +179,14 @@ func TestEachNodeDeliversItsOwnChangesAtOnce(t *testing.T) {
 	w := newTown(t, storetest.Postgres(t))
 	nodes := []*webtest.Server{w.Server, webtest.Start(t, w.config)}
 	for _, node := range nodes {
-		node.Work(t, never)
+		node.Work(t, never, func(c *queue.Config) { c.Patrol = never })
 	}
-	s, began := w.subscribe(w.feed), time.Now()
+	s := w.subscribe(w.feed)
 	var titles []string
-	for i := range 20 {
+	for i := range 6 {
 		w.Server, titles = nodes[i%2], append(titles, fmt.Sprint("Tide ", i))
 		w.publish(harbour, titles[i])
-		s.await(i + 1)
+		w.Settle()
 	}
-	if s.got(titles...); time.Since(began) > 30*time.Second {
-		t.Error("it took as long as if each change had waited for a patrol")
-	}
+	s.got(titles...)
 }

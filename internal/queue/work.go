@@ -69,12 +69,14 @@ type Config struct {
 	Log     *slog.Logger
 	// FirstRetry replaces the minute from which the pauses double.
 	FirstRetry time.Duration
+	// Patrol replaces the five seconds between looks for jobs that nothing has announced.
+	Patrol time.Duration
 }
 
 // Run does jobs until ctx ends. River runs only while there are some, since it
 // writes to the database every few seconds whether or not it has work.
 func (q *Queue) Run(ctx context.Context, config Config) {
-	config.FirstRetry = cmp.Or(config.FirstRetry, firstRetry)
+	config.FirstRetry, config.Patrol = cmp.Or(config.FirstRetry, firstRetry), cmp.Or(config.Patrol, patrol)
 	for ctx.Err() == nil {
 		if !q.isEmpty(ctx) {
 			if err := q.drain(ctx, config); err != nil && ctx.Err() == nil {
@@ -83,7 +85,7 @@ func (q *Queue) Run(ctx context.Context, config Config) {
 		}
 		select {
 		case <-q.driver.bell.rung:
-		case <-time.After(patrol):
+		case <-time.After(config.Patrol):
 		case <-ctx.Done():
 		}
 	}
@@ -106,7 +108,7 @@ func (q *Queue) drain(ctx context.Context, config Config) error {
 	if err := client.Start(running); err != nil {
 		return err
 	}
-	for ticks := time.Tick(patrol); running.Err() == nil; {
+	for ticks := time.Tick(config.Patrol); running.Err() == nil; {
 		select {
 		case <-ticks:
 			if q.isEmpty(ctx) {
@@ -124,7 +126,7 @@ func (c Config) forRiver() *river.Config {
 	config := &river.Config{
 		Workers: river.NewWorkers(), Queues: map[string]river.QueueConfig{},
 		Logger: slog.New(warnings{c.Log.Handler()}), RetryPolicy: doubling(c.FirstRetry),
-		FetchCooldown: river.FetchCooldownMin, FetchPollInterval: min(patrol, c.FirstRetry),
+		FetchCooldown: river.FetchCooldownMin, FetchPollInterval: min(c.Patrol, c.FirstRetry),
 		JobTimeout: jobTime, RescueStuckJobsAfter: lostAfter, SoftStopTimeout: stopTime,
 		CompletedJobRetentionPeriod: keptFor, CancelledJobRetentionPeriod: keptFor, DiscardedJobRetentionPeriod: keptFor,
 	}

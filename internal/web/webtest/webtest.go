@@ -75,9 +75,12 @@ func (s *Server) Harvest(tb testing.TB) {
 	background(tb, s.site.Listener.Run)
 }
 
-// Work starts doing jobs, with retries that begin after firstRetry.
-func (s *Server) Work(tb testing.TB, firstRetry time.Duration) (stop func()) {
+// Work starts doing jobs, with retries that begin after firstRetry. Each option may change more.
+func (s *Server) Work(tb testing.TB, firstRetry time.Duration, options ...func(*queue.Config)) (stop func()) {
 	config := queue.Config{Workers: web.Workers(s.site), Log: s.site.Log, FirstRetry: firstRetry}
+	for _, set := range options {
+		set(&config)
+	}
 	return background(tb, func(ctx context.Context) { s.Store.Work(ctx, config) })
 }
 
