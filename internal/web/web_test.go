@@ -111,7 +111,11 @@ func TestStoppingLetsARequestFinish(t *testing.T) {
 			}
 		}), slog.New(slog.DiscardHandler))
 	}()
-	(&webtest.Server{URL: "http://" + listener.Addr().String()}).Client(t).Get("/").Want(http.StatusOK, "finished")
+	reply := must((&http.Client{Transport: new(http.Transport)}).Get("http://" + listener.Addr().String()))
+	defer reply.Body.Close()
+	if body := must(io.ReadAll(reply.Body)); reply.StatusCode != http.StatusOK || string(body) != "finished" {
+		t.Errorf("the reply is %s: %q", reply.Status, body)
+	}
 	if err := <-stopped; err != nil {
 		t.Error(err)
 	}
