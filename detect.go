@@ -5,7 +5,9 @@ import (
 	"fmt"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/check"
+	"github.com/sheaf-feeds/sheaf/internal/codec/check"
+	"github.com/sheaf-feeds/sheaf/internal/codec/stream"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
 	"github.com/sheaf-feeds/sheaf/internal/format/atom"
 	"github.com/sheaf-feeds/sheaf/internal/format/changes"
 	"github.com/sheaf-feeds/sheaf/internal/format/jsonfeed"
@@ -14,10 +16,8 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/format/rss"
 	"github.com/sheaf-feeds/sheaf/internal/format/scrutari"
 	"github.com/sheaf-feeds/sheaf/internal/format/sitemap"
-	"github.com/sheaf-feeds/sheaf/internal/input"
-	"github.com/sheaf-feeds/sheaf/internal/stream"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
-	"github.com/sheaf-feeds/sheaf/internal/xmlscan"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/xmlscan"
 )
 
 type xmlFormat struct {

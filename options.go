@@ -2,7 +2,7 @@ package sheaf
 
 import (
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/input"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
 )
 
 // An Option changes how a document is read.

@@ -6,12 +6,12 @@ import (
 	"iter"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/codec/stream"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
 	"github.com/sheaf-feeds/sheaf/internal/format/jsonfeed"
 	"github.com/sheaf-feeds/sheaf/internal/format/sitemap"
-	"github.com/sheaf-feeds/sheaf/internal/input"
-	"github.com/sheaf-feeds/sheaf/internal/stream"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
-	"github.com/sheaf-feeds/sheaf/internal/xmlscan"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/xmlscan"
 )
 
 // Events reads a document of any format, gzipped or not, as it arrives.

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/check"
+	"github.com/sheaf-feeds/sheaf/internal/codec/check"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
 	"github.com/sheaf-feeds/sheaf/internal/format/jsonfeed"
 	"github.com/sheaf-feeds/sheaf/internal/format/sitemap"
-	"github.com/sheaf-feeds/sheaf/internal/input"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
-	"github.com/sheaf-feeds/sheaf/internal/xmlscan"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/xmlscan"
 )
 
 // Validate holds a document of any format, gzipped or not, to the rules of its

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/codec/output"
 	"github.com/sheaf-feeds/sheaf/internal/format/atom"
 	"github.com/sheaf-feeds/sheaf/internal/format/changes"
 	"github.com/sheaf-feeds/sheaf/internal/format/jsonfeed"
@@ -14,7 +15,6 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/format/rss"
 	"github.com/sheaf-feeds/sheaf/internal/format/scrutari"
 	"github.com/sheaf-feeds/sheaf/internal/format/sitemap"
-	"github.com/sheaf-feeds/sheaf/internal/output"
 )
 
 // Write writes a document in a format, in UTF-8. Its events come from [Events],

@@ -17,8 +17,8 @@ import (
 
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 // A maker makes random documents from a seed.

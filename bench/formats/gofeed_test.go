@@ -13,9 +13,9 @@ import (
 
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 	"github.com/sheaf-feeds/sheaf/internal/testenv"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
 )
 
 // TestGofeedReadsOurFeeds writes each feed of the corpus in each format that gofeed knows.

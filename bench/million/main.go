@@ -145,7 +145,7 @@ func (a *account) tour() *tour.Tour {
 	t.Miniflux()
 	t.End()
 	a.Call("PUT", "/v1/flush-history", "", nil) // the notes, which are newer than all that is still to arrive
-	t.ByCPU = false // it is another process
+	t.ByCPU = false                             // it is another process
 	t.Once("sheaf search (as an account's first search)", t.Entries, func() {
 		rig.Must(exec.Command(*program, "search", "--data", a.Data, t.Words.Rare[0]).Run())
 	})

@@ -13,8 +13,8 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 // maxListed is the most feeds in one import.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
-	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/input"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
 )
 
 // An Excerpt is the text of a line around a finding. Since a whole feed is often

@@ -12,11 +12,11 @@ import (
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/discover"
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/check"
+	"github.com/sheaf-feeds/sheaf/internal/codec/check"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/format/sitemap"
 	"github.com/sheaf-feeds/sheaf/internal/robots"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // maxDocuments is what one full sitemap index lists, and ends a site that invents more.

@@ -15,8 +15,8 @@ import (
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/atomicfile"
-	"github.com/sheaf-feeds/sheaf/internal/date"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/date"
 )
 
 // A formatFlag is the value of --to: a format's name, or a family's for its newest.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/codec/jsonout"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
-	"github.com/sheaf-feeds/sheaf/internal/jsonout"
 )
 
 // readFlags are the flags of a command that reads documents.

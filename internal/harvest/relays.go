@@ -14,7 +14,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/identity"
 	"github.com/sheaf-feeds/sheaf/internal/store"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // maxHubs is how many of a feed's hubs are tried.

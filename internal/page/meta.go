@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/date"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/date"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // Meta is what a page says about itself, in meta elements, Open Graph, JSON-LD

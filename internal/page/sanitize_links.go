@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // EmbedClass marks the link that stands for an iframe. A reader may load its

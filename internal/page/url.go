@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // Resolve makes a reference absolute as a browser would. It returns "" for one

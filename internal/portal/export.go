@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 // Head returns the metadata of a document about the portal, whose page is at link.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/format/atom"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/search"
 	"github.com/sheaf-feeds/sheaf/internal/store"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // A Hit is an entry as the public sees it.

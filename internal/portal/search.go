@@ -6,10 +6,10 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/page"
 	"github.com/sheaf-feeds/sheaf/internal/search"
 	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 // A Search asks for a page of a portal's entries. Zero fields pick all.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/internal/page"
 	"github.com/sheaf-feeds/sheaf/internal/store"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // secrets are the parts of a source's hidden address. The zero value has none.

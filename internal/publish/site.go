@@ -14,9 +14,9 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/publish/state"
 	"github.com/sheaf-feeds/sheaf/internal/publish/survey"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 // About describes a site as a whole, in plain text.

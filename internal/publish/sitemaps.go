@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
 	"github.com/sheaf-feeds/sheaf/internal/format/sitemap"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
 )
 
 // OldMaxBytes is the limit on a sitemap's size that the protocol first had.

@@ -111,7 +111,10 @@ func TestStoppingLetsARequestFinish(t *testing.T) {
 			}
 		}), slog.New(slog.DiscardHandler))
 	}()
-	reply := must((&http.Client{Transport: new(http.Transport)}).Get("http://" + listener.Addr().String()))
+	reply, err := (&http.Client{Transport: new(http.Transport)}).Get("http://" + listener.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer reply.Body.Close()
 	if body := must(io.ReadAll(reply.Body)); reply.StatusCode != http.StatusOK || string(body) != "finished" {
 		t.Errorf("the reply is %s: %q", reply.Status, body)

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/check"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/codec/check"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // relation returns the current link's relation, in its short form.

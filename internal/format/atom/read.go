@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/stream"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
 	"github.com/sheaf-feeds/sheaf/internal/format/module"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
-	"github.com/sheaf-feeds/sheaf/internal/stream"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // Detect returns the version of Atom whose root r is at, or "". The root is a

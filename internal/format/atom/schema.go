@@ -3,8 +3,8 @@
 package atom
 
 import (
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
 )
 
 func leaf(name string, t schema.Type, attrs ...*schema.Attr) *schema.Element {

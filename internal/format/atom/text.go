@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/sheaf-feeds/sheaf/internal/markup"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 // A construct says what a text construct or a content element holds.

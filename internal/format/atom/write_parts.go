@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
-	"github.com/sheaf-feeds/sheaf/internal/xmlwrite"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlwrite"
 )
 
 // A Writer writes the elements of Atom that RSS also borrows.

@@ -2,8 +2,8 @@ package changes
 
 import (
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/check"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/check"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
 )
 
 // Check checks the document whose root c is at.

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/output"
-	"github.com/sheaf-feeds/sheaf/internal/xmlwrite"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/output"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlwrite"
 )
 
 type encoder struct {

@@ -6,11 +6,11 @@ import (
 	"sync"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/check"
-	"github.com/sheaf-feeds/sheaf/internal/input"
-	"github.com/sheaf-feeds/sheaf/internal/jsonscan"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/codec/check"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/jsonscan"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // A shape is what a key may hold.

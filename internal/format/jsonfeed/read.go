@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/date"
+	"github.com/sheaf-feeds/sheaf/internal/codec/stream"
 	"github.com/sheaf-feeds/sheaf/internal/format/module"
-	"github.com/sheaf-feeds/sheaf/internal/input"
-	"github.com/sheaf-feeds/sheaf/internal/jsonscan"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
-	"github.com/sheaf-feeds/sheaf/internal/stream"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/date"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/jsonscan"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 type reader struct {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/goccy/go-json/jsontext"
 
-	"github.com/sheaf-feeds/sheaf/internal/output"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/output"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
 )
 
 // A printer appends indented JSON. An encoder that checks its own grammar would

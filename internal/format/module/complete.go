@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 // CompleteHead fills h's empty core fields from its links and its modules.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 // AppendPerson appends p unless it is empty.

@@ -1,8 +1,8 @@
 package module
 
 import (
-	"github.com/sheaf-feeds/sheaf/internal/bind"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/bind"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
 )
 
 var positive = bind.Int.Where(schema.Between(1, 0))

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/stream"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
 	"github.com/sheaf-feeds/sheaf/internal/format/module"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
-	"github.com/sheaf-feeds/sheaf/internal/stream"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
 )
 
 // maxEditions bounds a channel's addresses, each of which repeats all its metadata.

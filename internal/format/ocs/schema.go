@@ -3,9 +3,9 @@
 package ocs
 
 import (
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
 	"github.com/sheaf-feeds/sheaf/internal/format/module"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
 )
 
 func described(space ns.Space, name string, children ...schema.Child) *schema.Element {

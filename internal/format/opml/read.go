@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/stream"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
 	"github.com/sheaf-feeds/sheaf/internal/format/module"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
-	"github.com/sheaf-feeds/sheaf/internal/stream"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 // maxPath bounds a folder's path, which every feed inside it repeats.

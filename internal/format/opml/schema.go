@@ -2,8 +2,8 @@
 package opml
 
 import (
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
 )
 
 func leaf(name string, t schema.Type) *schema.Element { return schema.Leaf(ns.None, name, t) }

@@ -2,8 +2,8 @@ package rss
 
 import (
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
 )
 
 // This file says how RSS 0.90 to 0.94 differ from the later versions. The names

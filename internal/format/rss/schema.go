@@ -3,9 +3,9 @@
 package rss
 
 import (
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
 	"github.com/sheaf-feeds/sheaf/internal/format/module"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
 )
 
 func leaf(name string, t schema.Type, attrs ...*schema.Attr) *schema.Element {

@@ -2,9 +2,9 @@ package rss
 
 import (
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/output"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/output"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
 )
 
 // A dialect is what one version of RSS allows.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
-	"github.com/sheaf-feeds/sheaf/internal/stream"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/stream"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
 )
 
 // maxRepeated bounds, in bytes, what many fiches repeat: a name, a corpus's

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 func (p *reader) readFiche(corpus string) *record {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
 )
 
 // readHeader reads a header or an info file, and reports whether it is one.

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/input"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // A record is a fiche that waits for the end of the file, in less room than an entry.

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/output"
-	"github.com/sheaf-feeds/sheaf/internal/schema"
-	"github.com/sheaf-feeds/sheaf/internal/xmlread"
-	"github.com/sheaf-feeds/sheaf/internal/xmlwrite"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/output"
+	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlread"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlwrite"
 )
 
 // The names given where the source is no catalogue.

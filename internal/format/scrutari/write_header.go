@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/ns"
-	"github.com/sheaf-feeds/sheaf/internal/output"
-	"github.com/sheaf-feeds/sheaf/internal/xmlwrite"
+	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
+	"github.com/sheaf-feeds/sheaf/internal/codec/output"
+	"github.com/sheaf-feeds/sheaf/internal/codec/xmlwrite"
 )
 
 // usualName is that of a data file.

@@ -15,10 +15,10 @@ import (
 	"github.com/dlclark/regexp2/v2"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/input"
 	"github.com/sheaf-feeds/sheaf/internal/publish"
 	"github.com/sheaf-feeds/sheaf/internal/publish/survey"
-	"github.com/sheaf-feeds/sheaf/internal/xmlscan"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/xmlscan"
 )
 
 // A Config is a configuration file.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/page"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // A Base is the address under which all of a site lies. It ends in a slash.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dhowden/tag"
 
-	"github.com/sheaf-feeds/sheaf/internal/date"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/date"
 )
 
 // describeAudio describes an episode by its tags, and by a date in its name.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/input"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
 )
 
 const standardInput = "-"

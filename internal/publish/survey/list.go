@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sheaf-feeds/sheaf/internal/date"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/date"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // An Address is one page that the webmaster names.

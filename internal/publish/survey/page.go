@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
-	"github.com/sheaf-feeds/sheaf/internal/date"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/date"
 )
 
 // A Page is one address of the site, with all that the inputs say about it.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/portal"
 	"github.com/sheaf-feeds/sheaf/internal/store"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
 // withAddresses is cached for an answer that gives the members' addresses.

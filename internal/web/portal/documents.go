@@ -14,10 +14,10 @@ import (
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/hub"
-	"github.com/sheaf-feeds/sheaf/internal/markup"
 	"github.com/sheaf-feeds/sheaf/internal/page"
 	"github.com/sheaf-feeds/sheaf/internal/portal"
 	"github.com/sheaf-feeds/sheaf/internal/search"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
 

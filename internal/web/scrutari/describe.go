@@ -10,7 +10,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/portal"
-	"github.com/sheaf-feeds/sheaf/internal/uri"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
 // ScrutariJs writes what it gets into its page as HTML, and members are not to
