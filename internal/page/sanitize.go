@@ -77,6 +77,7 @@ type sanitizer struct {
 	anchors   map[string]bool // found when first needed
 	endTags   map[string]int  // how many are left of each dropped element
 	lastImage string          // since the last text
+	inEmbed   bool            // whose label is no part of the text
 }
 
 // run reports whether it reached the end.
@@ -104,6 +105,9 @@ func (s *sanitizer) characters() {
 		text = s.z.Text()
 		s.out = appendEscaped(s.out, text)
 	}
+	if s.inEmbed {
+		return
+	}
 	before := len(s.text)
 	if s.text.write(text); len(s.text) > before {
 		s.lastImage = ""
@@ -113,6 +117,7 @@ func (s *sanitizer) characters() {
 // element returns the name under which a tag is written, and its rule. It
 // breaks the text's line where the tag does.
 func (s *sanitizer) element(name []byte) (string, rule) {
+	s.inEmbed = false
 	r := ruleFor(name)
 	if r == 0 && isSection(name) {
 		name, r = []byte("div"), keep|block|breaks
@@ -213,7 +218,12 @@ func skipElement(z *html.Tokenizer, name string) {
 func (s *sanitizer) writeAttrs(name, imageSource string) {
 	switch name {
 	case "a":
-		s.link(s.attrs.get("href"))
+		href := s.attrs.get("href")
+		// Stored HTML is read again, for a rebuilt index or an import, and must give the same.
+		if s.inEmbed = s.attrs.get("class") == EmbedClass && s.webURL(href) != ""; s.inEmbed {
+			s.attr("class", EmbedClass)
+		}
+		s.link(href)
 	case "img":
 		s.attr("src", imageSource)
 		s.out = append(s.out, ` loading="lazy"`...)

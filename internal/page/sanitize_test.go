@@ -62,6 +62,13 @@ func TestSanitize(t *testing.T) {
 	}
 }
 
+func TestAnEmbedSurvivesASecondPass(t *testing.T) {
+	first := Sanitize(`<p>Watch <iframe src="//video.example/1" title="A talk"></iframe> today</p>`, testBase)
+	if second := Sanitize(first.HTML, ""); second != first || first.Text != "Watch today" {
+		t.Errorf("first %q, then %q", first, second)
+	}
+}
+
 func TestSanitizeDropsWhatStaysRelative(t *testing.T) {
 	for _, base := range []string{"", "file:///home/feed.xml", "feed.xml"} {
 		if got := Sanitize(`<a href="/logout">a</a><img src="/x">`, base).HTML; got != "<a>a</a>" {
