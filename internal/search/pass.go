@@ -50,9 +50,10 @@ func (s *search) scanText(ctx context.Context, q Query, rest And) (_ []match, er
 	// A scan that does not count is the faster. If the guess was wrong, or if most
 	// counts can be spared once the rest has been sifted, there is a second.
 	counting := len(s.wanted) > 0 && s.expected <= 2*float64(s.rankedBodies())
-	if len(rest) == 0 {
+	switch {
+	case len(rest) == 0 && (counting || s.Capped): // else the leaders would spare nothing
 		p.room = s.leaders()
-	} else if s.leaders() > 0 && s.expected > float64(10*s.leaders()) {
+	case len(rest) > 0 && s.leaders() > 0 && s.expected > float64(10*s.leaders()):
 		counting = false
 	}
 	if err := p.run(ctx, counting); err != nil {
@@ -72,7 +73,11 @@ func (s *search) scanText(ctx context.Context, q Query, rest And) (_ []match, er
 }
 
 func (p *pass) run(ctx context.Context, counting bool) error {
-	p.matches, p.best = make([]match, 0, min(int(p.expected*1.1), maxRankedBodies+blockLength)), nil
+	size := int(p.expected * 1.1)
+	if p.Capped || p.only != nil {
+		size = min(size, maxRankedBodies+blockLength)
+	}
+	p.matches, p.best = make([]match, 0, size), nil
 	heads, only, limit := cursor(p.heads), cursor(p.only), p.rankedBodies()
 	scan := p.scanOf(p.query, func(row int32) bool {
 		if p.only != nil && only.at(row) == nil {
