@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"maps"
 	"slices"
 )
 
@@ -22,17 +23,24 @@ func (l *Library) Stories(ctx context.Context, items []int64) (map[int64][]Copy,
 }
 
 func (l *Library) stories(c conn, items []int64) (map[int64][]Copy, error) {
+	// In one statement, PostgreSQL may start from all the account's items.
+	links := map[int64]int64{}
+	var entry, link int64
+	err := c.each(row{&entry, &link}, func() error { links[entry] = link; return nil }, `SELECT id, link_key FROM entries
+		WHERE link_key IN (SELECT link_key FROM entries WHERE link_key + 0 <> 0 AND id IN (SELECT entry_id FROM items WHERE id = ANY($1)))`, items)
+	if err != nil {
+		return nil, err
+	}
 	type carrier struct{ link, subscription int64 }
 	byLink, uses := map[int64][]Copy{}, map[carrier]int{}
-	var link int64
 	var found Copy
-	err := c.each(row{&link, &found.ID, &found.SubscriptionID, &found.Unread, &found.Starred}, func() error {
+	err = c.each(row{&entry, &found.ID, &found.SubscriptionID, &found.Unread, &found.Starred}, func() error {
+		link := links[entry]
 		byLink[link] = append(byLink[link], found)
 		uses[carrier{link, found.SubscriptionID}]++
 		return nil
-	}, `SELECT e.link_key, i.id, i.subscription_id, i.unread, i.starred FROM entries e JOIN items i ON i.entry_id = e.id
-		WHERE e.link_key IN (SELECT link_key FROM entries WHERE link_key + 0 <> 0 AND id IN (SELECT entry_id FROM items WHERE id = ANY($1)))
-			AND i.account_id + 0 = $2 AND i.hidden + 0 = 0 ORDER BY i.id + 0`, items, l.account)
+	}, `SELECT entry_id, id, subscription_id, unread, starred FROM items
+		WHERE entry_id = ANY($1) AND account_id + 0 = $2 AND hidden + 0 = 0 ORDER BY id + 0`, slices.Sorted(maps.Keys(links)), l.account)
 	stories := map[int64][]Copy{}
 	for link, copies := range byLink {
 		copies = slices.DeleteFunc(copies, func(c Copy) bool { return uses[carrier{link, c.SubscriptionID}] > 1 })
