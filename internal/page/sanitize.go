@@ -31,7 +31,7 @@ type Content struct {
 //
 // It shares bluemonday's tokenizer, but that library leaves tags unbalanced, so
 // that an entry could close the page around it, and neither resolves addresses
-// nor gives text. Its pass alone takes 1.7 times as long as this one (bench/sanitize).
+// nor gives text. Its pass alone is slower than this one (bench/sanitize).
 func Sanitize(markup, base string) Content {
 	if markup == "" {
 		return Content{}
