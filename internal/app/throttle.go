@@ -5,15 +5,14 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/ration"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
 // allowances are those that a guess at a name's password draws on. One address
 // runs out long before the name does, so it cannot lock the account's owner out.
 func allowances(name string, address netip.Addr) []store.Allowance {
-	if address.Is6() { // one household has a whole /64
-		address = netip.PrefixFrom(address, 64).Masked().Addr()
-	}
+	address = ration.Household(address)
 	name = signature("sheaf guess", name) // people type passwords there too
 	return []store.Allowance{
 		{Key: name + " " + address.String(), Burst: 10, Interval: time.Minute},
