@@ -61,8 +61,8 @@ type Options struct {
 type Client struct {
 	opts  Options
 	guard guard
-	// The two never share a connection, so that an account's request cannot
-	// ride one that the operator's source opened.
+	// The two never share a connection, so that a request cannot pass the
+	// guard on one that the operator's source opened.
 	guarded, trusted *http.Transport
 	hosts            hosts
 	crawls           crawls
@@ -120,8 +120,8 @@ type Request struct {
 	StayOnSite bool
 	// NoRedirects makes any redirect a *[StatusError].
 	NoRedirects bool
-	// Patience, if set, is how long to wait for a turn at the host before failing with
-	// [ErrBusy]. A host that has asked for a pause is then busy too.
+	// Patience, if set, is how long after the host's last turn began to wait for the
+	// next before failing with [ErrBusy]. A host that has asked for a pause is then busy too.
 	Patience time.Duration
 	// Timeout and MaxBytes replace the client's.
 	Timeout  time.Duration
@@ -249,6 +249,9 @@ func (c *Client) exchange(ctx context.Context, req *Request, at *url.URL) (*Resp
 	}
 	call := startCall(ctx, at.Host, cmp.Or(req.Timeout, c.opts.Timeout), release)
 	answer, err := transport.RoundTrip(req.build(at).WithContext(call.ctx)) //nolint:bodyclose // the call closes it
+	if errors.Is(err, errNoTunnel) {
+		answer, err = c.trusted.RoundTrip(req.build(at).WithContext(call.ctx)) //nolint:bodyclose // the call closes it
+	}
 	if err := call.answered(answer, err); err != nil {
 		return nil, err
 	}

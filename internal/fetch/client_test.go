@@ -3,6 +3,7 @@ package fetch
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -276,5 +277,21 @@ func BenchmarkNotModified(b *testing.B) {
 			b.Fatal(err)
 		}
 		resp.Close()
+	}
+}
+
+func TestOnlyTheFirstRequestsWaitForAHostThatHangs(t *testing.T) {
+	c, site := local(Options{}), serve(t, redirector)
+	for range turnsPerHost {
+		open, _ := c.Get(t.Context(), site)
+		defer open.Close()
+	}
+	// If each had its own patience, these would outlast the context.
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+	defer cancel()
+	for range 1000 {
+		if _, err := c.Do(ctx, Request{URL: site, Patience: 20 * time.Millisecond}); !errors.Is(err, ErrBusy) {
+			t.Fatal(err)
+		}
 	}
 }

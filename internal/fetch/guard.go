@@ -18,13 +18,16 @@ import (
 type guard struct {
 	public  *ssrf.Guardian
 	allowed []netip.Prefix
+	lookUp  func(ctx context.Context, network, host string) ([]netip.Addr, error)
 }
 
-func newGuard(allowed []netip.Prefix) guard { return guard{ssrf.New(), allowed} }
+func newGuard(allowed []netip.Prefix) guard {
+	return guard{ssrf.New(), allowed, net.DefaultResolver.LookupNetIP}
+}
 
 // permits reports whether addr is public or in an allowed range. An IPv4
 // address written as IPv6, mapped or through NAT64, is judged as itself.
-func (g guard) permits(addr netip.Addr) bool {
+func (g *guard) permits(addr netip.Addr) bool {
 	addr = addr.Unmap().WithZone("")
 	if ssrf.IPv6NAT64Prefix.Contains(addr) {
 		addr = netip.AddrFrom4([4]byte(addr.AsSlice()[12:]))
@@ -35,7 +38,7 @@ func (g guard) permits(addr netip.Addr) bool {
 
 // control runs once a name is resolved, so a name cannot change its address
 // between the check and the connection.
-func (g guard) control(_, address string, _ syscall.RawConn) error {
+func (g *guard) control(_, address string, _ syscall.RawConn) error {
 	if to, err := netip.ParseAddrPort(address); err != nil || !g.permits(to.Addr()) {
 		return ErrPrivate
 	}
@@ -74,10 +77,8 @@ func (c *Client) newTransport(guarded bool) *http.Transport {
 		HTTP2: &http.HTTP2Config{SendPingTimeout: c.opts.Timeout, PingTimeout: c.opts.Timeout},
 	}
 	switch proxy := c.opts.Proxy; {
-	case proxy != nil && guarded && strings.HasPrefix(proxy.Scheme, "socks"):
-		t.DialContext = c.guard.throughSOCKS(proxy, dialer)
 	case proxy != nil && guarded:
-		t.Proxy = c.guard.via(proxy)
+		t.DialContext = c.guard.through(proxy, dialer)
 	case proxy != nil:
 		t.Proxy = http.ProxyURL(proxy)
 	case guarded:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -19,22 +20,16 @@ type hosts struct {
 
 type host struct {
 	turns chan struct{}
-	users int // requests that hold a turn or wait for one
+	users int                       // requests that hold a turn or wait for one
+	began atomic.Pointer[time.Time] // the latest turn
 }
 
 // acquire waits for a turn at a host. It fails if the host has asked for a pause.
 func (hs *hosts) acquire(ctx context.Context, name string, patience time.Duration, now func() time.Time) (release func(), err error) {
-	if patience > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, patience, ErrBusy)
-		defer cancel()
-	}
 	h := hs.join(name)
-	select {
-	case h.turns <- struct{}{}:
-	case <-ctx.Done():
+	if err := h.take(ctx, patience); err != nil {
 		hs.leave(name, h)
-		return nil, context.Cause(ctx)
+		return nil, err
 	}
 	release = func() {
 		<-h.turns
@@ -49,12 +44,34 @@ func (hs *hosts) acquire(ctx context.Context, name string, patience time.Duratio
 	return release, nil
 }
 
+// take counts patience from the latest turn, so that of many requests to a host
+// that hangs, only the first wait to find that out.
+func (h *host) take(ctx context.Context, patience time.Duration) error {
+	select {
+	case h.turns <- struct{}{}:
+	default:
+		if patience > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithDeadlineCause(ctx, h.began.Load().Add(patience), ErrBusy)
+			defer cancel()
+		}
+		select {
+		case h.turns <- struct{}{}:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	h.began.Store(new(time.Now()))
+	return nil
+}
+
 func (hs *hosts) join(name string) *host {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	h := hs.active[name]
 	if h == nil {
 		h = &host{turns: make(chan struct{}, turnsPerHost)}
+		h.began.Store(new(time.Now()))
 		hs.active[name] = h
 	}
 	h.users++
