@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -80,7 +82,9 @@ type front struct {
 	seen map[string]int
 }
 
-func newFront(t *testing.T) *front {
+func newFront(t *testing.T) *front { return newFrontOn(t, httptest.NewServer) }
+
+func newFrontOn(t *testing.T, serve func(http.Handler) *httptest.Server) *front {
 	f := &front{seen: map[string]int{}}
 	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		to, _ := url.Parse(f.node.Load().url)
@@ -89,7 +93,7 @@ func newFront(t *testing.T) *front {
 		defer f.mu.Unlock()
 		f.seen[r.In.Method+" "+r.In.URL.Path]++
 	}}
-	server := httptest.NewServer(proxy)
+	server := serve(proxy)
 	t.Cleanup(server.Close)
 	f.url = server.URL
 	return f
@@ -131,6 +135,34 @@ func TestAPageReachesASecondSheafWithNoPoll(t *testing.T) {
 			t.Errorf("the portal fetched the sites' feeds %d and %d times, want the first and the announced", a, b)
 		}
 	})
+}
+
+func TestAPushGoesOverTLS(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("SSL_CERT_FILE is not read here")
+	}
+	overTLS := func(h http.Handler) *httptest.Server {
+		server := httptest.NewUnstartedServer(h)
+		server.EnableHTTP2 = true
+		server.StartTLS()
+		roots := filepath.Join(t.TempDir(), "roots.pem")
+		if err := os.WriteFile(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		t.Setenv("SSL_CERT_FILE", roots) // all test servers have the same certificate
+		return server
+	}
+	config, site, toPortal, toReader := storetest.SQLite(t), newStaticSite(t), newFrontOn(t, overTLS), newFrontOn(t, overTLS)
+	portal := toPortal.start(t, config, "--portal=coast", site.url+"/feed.atom")
+	eventually(t, "the portal is up", func() bool { return portal.shows("/p/coast/feed.atom", "Opening") })
+	reader := toReader.start(t, storetest.SQLite(t), toPortal.url+"/p/coast/feed.atom")
+	eventually(t, "the reader has asked the hub", func() bool { return toPortal.count("POST /p/coast/hub") > 0 })
+
+	site.publish("Fog", "--announce", "--ping", toPortal.url+"/RPC2")
+	eventually(t, "the page arrives", func() bool { return reader.shows("/v1/entries", site.url+"/Fog.html") })
+	if n := toPortal.count("GET /p/coast/feed.atom"); n != 1 {
+		t.Errorf("the reader fetched the portal's feed %d times, want only the first", n)
+	}
 }
 
 func TestKillLosesNoDelivery(t *testing.T) {

@@ -14,8 +14,12 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
-// keptEditions bounds the documents that a courier has in hand.
-const keptEditions = 16
+const (
+	// deliveriesAtOnce is high because a delivery mostly waits, and may for ten seconds.
+	deliveriesAtOnce = 2000
+	// keptEditions bounds the documents that a courier has in hand.
+	keptEditions = 16
+)
 
 // A courier takes editions to subscribers.
 type courier struct {
@@ -23,6 +27,7 @@ type courier struct {
 	log *slog.Logger
 	// subscribers keeps an edition from overtaking the one before.
 	subscribers gates
+	laggards    laggards
 
 	mu       sync.Mutex
 	editions map[store.Topic]store.Edition
@@ -42,14 +47,22 @@ func (c *courier) deliver(ctx context.Context, d store.HubDelivery) error {
 	if err != nil {
 		return queue.UnlessGone(err)
 	}
+	done, ok := c.laggards.admit(d.Subscriber)
+	if !ok {
+		return queue.Later(time.Minute)
+	}
+	defer done()
 	header := http.Header{"Link": {Links(to.URL)}}
 	if len(to.Secret) > 0 {
 		header.Set(notify.SignatureHeader, notify.Sign(string(to.Secret), edition.Body))
 	}
+	began := time.Now()
 	err = c.client.Deliver(ctx, fetch.Request{URL: to.Callback, Body: edition.Body, ContentType: edition.MediaType, Header: header, NoRedirects: true})
-	switch {
-	case errors.Is(err, fetch.ErrBusy):
+	if errors.Is(err, fetch.ErrBusy) {
 		return queue.Later(30 * time.Second)
+	}
+	c.laggards.note(d.Subscriber, time.Since(began))
+	switch {
 	case fetch.Status(err) == http.StatusGone:
 		return c.store.DropHubSubscriber(ctx, d.Subscriber)
 	case err != nil:

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/sheaf-feeds/sheaf"
@@ -162,7 +163,7 @@ func TestAHostThatHangsHoldsUpNoOther(t *testing.T) {
 	w.Work(t, never)
 	slow, hang := newSubscriber(t), make(chan struct{})
 	defer close(hang)
-	for i := range 200 { // more than there are workers
+	for i := range 200 {
 		w.ask(w.feed, fmt.Sprint(slow.url, i)).Want(http.StatusAccepted)
 	}
 	w.Settle()
@@ -173,6 +174,31 @@ func TestAHostThatHangsHoldsUpNoOther(t *testing.T) {
 	if n := len(slow.received()); n > 2 { // as there would be once the first two had timed out
 		t.Errorf("it came after %d calls to the slow host", n)
 	}
+}
+
+func TestManyHostsThatHangHoldUpNoOther(t *testing.T) {
+	w := newTown(t, storetest.SQLite(t))
+	w.Work(t, never)
+	const hosts = 200
+	var waiting atomic.Int32
+	for range hosts {
+		s := newSubscriber(t)
+		s.answer(func(w http.ResponseWriter, r *http.Request) {
+			if fmt.Fprint(w, r.FormValue("hub.challenge")); r.Method == http.MethodPost {
+				waiting.Add(1)
+				defer waiting.Add(-1)
+				select {
+				case <-r.Context().Done():
+				case <-t.Context().Done():
+				}
+			}
+		})
+		w.ask(w.feed, s.url).Want(http.StatusAccepted)
+	}
+	quick := w.subscribe(w.feed)
+	w.publish(harbour, "Fog")
+	quick.await(1)
+	webtest.Eventually(t, "all to hang at once", func() bool { return waiting.Load() == hosts })
 }
 
 func TestEachNodeDeliversItsOwnChangesAtOnce(t *testing.T) {

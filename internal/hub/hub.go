@@ -41,7 +41,7 @@ func (h *Hub) Workers(render Render, log *slog.Logger) []queue.Worker {
 	return []queue.Worker{
 		queue.Handle(128, verifier{h, log}.verify), // more than one visitor can tie up with callbacks that hang
 		queue.Handle(4, (&editor{Hub: h, render: render}).revise),
-		queue.Handle(128, (&courier{Hub: h, log: log}).deliver),
+		queue.Handle(deliveriesAtOnce, (&courier{Hub: h, log: log}).deliver),
 	}
 }
 
