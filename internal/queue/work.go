@@ -23,8 +23,9 @@ const (
 const (
 	// patrol is how often to look for retries, and for jobs that other processes have added.
 	patrol = 5 * time.Second
-	// jobTime bounds an attempt. One that has run for longer than lostAfter was on a node that died.
-	jobTime, lostAfter = time.Minute, 90 * time.Second
+	// jobTime bounds an attempt. One that has run for longer than lostAfter was on
+	// a node that died; River looks for those every 30 seconds.
+	jobTime, lostAfter = 50 * time.Second, time.Minute
 	// stopTime is how long attempts may go on at a shutdown. Those cut off do not count.
 	stopTime = 2 * time.Second
 	// keptFor is how long a finished job stays in the table.
@@ -141,6 +142,9 @@ func (c Config) forRiver() *river.Config {
 type doubling time.Duration
 
 func (d doubling) NextRetry(job *rivertype.JobRow) time.Time {
+	if job.AttemptedAt != nil && time.Since(*job.AttemptedAt) > lostAfter { // it has not failed, and has waited enough
+		return time.Now().Add(time.Second) // River refuses a time that has passed
+	}
 	return time.Now().Add(time.Duration(d) << max(job.Attempt-1, 0))
 }
 

@@ -72,3 +72,16 @@ func TestAnIdleQueueWritesNothing(t *testing.T) {
 		w.same(openPlain(w.T, w.config).rows("SELECT count(*) FROM river_queue"), []string{"0"})
 	})
 }
+
+func TestAJobOfANodeThatDiedResumesWithoutAPause(t *testing.T) {
+	t.Parallel()
+	config := storetest.Postgres(t)
+	w := newWorld(t, config)
+	w.check(second(w.desk.InsertRule(t.Context(), store.Rule{Query: "chevaux", Action: store.WebhookAction}, nil)))
+	w.publish(newsURL, newsEntries(0, 2)...)
+	// Both were on their eighth try. The first is lost, and the second may still be running.
+	w.check(second(rawDB(t, config).Exec(`UPDATE river_job SET state = 'running', attempt = 8,
+		attempted_at = now() - CASE id WHEN 1 THEN interval '61 seconds' ELSE interval '5 seconds' END`)))
+	calls(t, w.Store, 1, nil)
+	w.same(openPlain(t, config).rows("SELECT id FROM river_job WHERE state = 'running'"), []string{"2"})
+}
