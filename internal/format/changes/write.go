@@ -45,6 +45,8 @@ func (w *encoder) Begin() {
 	w.Root("", root, nil, func() {
 		w.AttrAsIs(version, "2")
 		w.DateAttr(updated, w.now)
+		// A serial number that rises with each change, and needs no state.
+		w.AttrAsIs(count, strconv.FormatInt(max(w.now.Unix(), 0), 10))
 	})
 }
 

@@ -38,6 +38,7 @@ func TestChangesListsMembersByTheirLatestEntry(t *testing.T) {
 		webtest.Eventually(t, "the icon, which is part of the ETag", func() bool { return must(d.owner.Subscription(t.Context(), hidden.ID)).IconID != 0 })
 
 		list := d.Client(t).Get("/p/net/changes.xml").Want(http.StatusOK, `rssUrl="`+news+`" when="0"`, fmt.Sprintf(`feed.atom?member=%d" when="90"`, hidden.ID))
+		list.Want(http.StatusOK, fmt.Sprintf(`count="%d"`, d.clock.Now().Unix()))
 		same(t, "findings", len(must(sheaf.Validate(strings.NewReader(list.Body))).Findings), 0)
 		titles := func(body string) (all []string) {
 			for _, e := range must(sheaf.Parse(strings.NewReader(body))).Entries {
