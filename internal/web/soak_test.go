@@ -30,6 +30,7 @@ var soakTime = flag.Duration("soak", 2*time.Second, "how long TestSoak keeps eac
 // keeps its size steady, so that whatever grows is a leak.
 type soak struct {
 	*webtest.Server
+	relay
 	clock           *storetest.Clock
 	sites           []string
 	round, webhooks atomic.Int64
@@ -39,10 +40,11 @@ const (
 	soakSites, feedsPerSite, entriesPerFeed = 3, 4, 10
 	// A round takes this long by the server's clock, and an entry is kept for keptRounds.
 	roundTime, keptRounds = time.Hour, 10
+	roundsPerRenewal      = 50
 )
 
-// TestSoak has readers search, list and mark while feeds are harvested, pinged,
-// added and removed. For a long run: go test -race ./internal/web -run Soak -soak 10m -timeout 30m -v
+// TestSoak has readers search, list and mark while feeds are harvested, pinged, pushed,
+// added and removed, and a portal's hub delivers them. For a long run: go test -race ./internal/web -run Soak -soak 10m -timeout 30m -v
 func TestSoak(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, config store.Config) {
 		s := startSoak(t, config)
@@ -51,6 +53,16 @@ func TestSoak(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		subs, err := night.Subscriptions(t.Context(), store.Scope{})
+		if err == nil {
+			err = night.PublishAs(t.Context(), "news", []int64{subs[0].ID, subs[1].ID})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.joinPortal(s.Client(t))
+		storetest.JobsOf(t, config).Settle()
+		webtest.Eventually(t, "a request to the hub", func() bool { _, ok := s.requests.Load(s.sites[0] + "/feed/0"); return ok })
 		var usage []footprint
 		actors := map[string]func(*testing.T, webtest.Client){
 			"harvest": func(t *testing.T, c webtest.Client) { s.harvestRound(t, desk, c) },
@@ -78,6 +90,8 @@ func TestSoak(t *testing.T) {
 		checkCounts(t, desk)
 		checkCounts(t, night)
 		webtest.Eventually(t, "a webhook", func() bool { return s.webhooks.Load() > 0 })
+		webtest.Eventually(t, "deliveries in and out", func() bool { return s.pushed.Load() > 0 && s.delivered.Load() > 0 })
+		t.Logf("%d webhook calls, %d deliveries in, %d out", s.webhooks.Load(), s.pushed.Load(), s.delivered.Load())
 		if *soakTime >= time.Minute { // a shorter run is still filling its pools
 			checkFlat(t, usage)
 		}
@@ -99,13 +113,15 @@ func startSoak(t *testing.T, config store.Config) *soak {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /feed/", s.serveFeed)
 	mux.HandleFunc("POST /hook", func(http.ResponseWriter, *http.Request) { s.webhooks.Add(1) })
+	mux.HandleFunc("POST /hub", s.serveHub)
+	mux.HandleFunc("/subscriber/", s.subscriber(t))
 	for range soakSites {
 		site := httptest.NewServer(mux)
 		t.Cleanup(site.Close)
 		s.sites = append(s.sites, site.URL)
 	}
 	config.Now = s.clock.Now
-	s.Server = webtest.Start(failOnLog{t}, config)
+	s.Server = webtest.Start(failOnLog{t}, config, webtest.Public)
 	s.Harvest(t)
 	s.Work(t, time.Second)
 	return s
@@ -124,7 +140,10 @@ func someWords(random *rand.Rand, n int) string {
 // serveFeed gives a feed one new entry at each round, and edits another. Each has a word of its own.
 func (s *soak) serveFeed(w http.ResponseWriter, r *http.Request) {
 	round := s.round.Load()
-	fmt.Fprint(w, "<rss><channel><title>Harbour</title>")
+	fmt.Fprint(w, `<rss xmlns:a="http://www.w3.org/2005/Atom"><channel><title>Harbour</title>`)
+	if strings.HasSuffix(r.URL.Path, "/0") {
+		fmt.Fprint(w, `<a:link rel="hub" href="/hub"/>`)
+	}
 	for age := range int64(entriesPerFeed) {
 		n := round + entriesPerFeed - age
 		random := rand.New(rand.NewPCG(uint64(n), uint64(crc32.ChecksumIEEE([]byte(r.URL.Path)))))
@@ -145,9 +164,13 @@ func (s *soak) reader(t *testing.T, name string) *app.User {
 }
 
 func (s *soak) harvestRound(t *testing.T, u *app.User, c webtest.Client) {
-	s.round.Add(1)
+	round := s.round.Add(1)
 	s.clock.Advance(roundTime)
 	began := s.Store.Now()
+	if round%roundsPerRenewal == 0 {
+		s.joinPortal(c)
+	}
+	s.pushFeeds(t)
 	c.Do("GET /ping?name=Harbour&url="+s.sites[0]+"/feed/0", "").Want(http.StatusOK)
 	c.Do("PUT /v1/feeds/refresh", "").Want(http.StatusNoContent)
 	webtest.Eventually(t, "a round", func() bool {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"net/url"
 	"sync"
 	"testing"
 	"time"
@@ -49,15 +50,23 @@ func Start(tb testing.TB, config store.Config, options ...func(*site.Site)) *Ser
 	log := slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
 	s := &Server{Store: db, App: app.New(db, client), harvester: harvest.New(db, client, harvest.Config{Log: log})}
 	served := &site.Site{App: s.App, Log: log, Harvester: s.harvester}
+	server := httptest.NewUnstartedServer(nil)
 	for _, set := range options {
 		set(served)
 	}
+	if served.Public != nil && served.Public.Host == "" {
+		served.Public.Host = server.Listener.Addr().String()
+	}
 	served.Listener = push.New(db, client, s.harvester, served.Public, log)
-	server := httptest.NewServer(web.New(served))
+	server.Config.Handler = web.New(served)
+	server.Start()
 	tb.Cleanup(server.Close)
 	s.URL, s.site, s.transport = server.URL, served, server.Client().Transport
 	return s
 }
+
+// Public is the option that makes a server's own address its public one, at which hubs can reach it.
+func Public(s *site.Site) { s.Public = &url.URL{Scheme: "http"} }
 
 // Account adds an account. It is an administrator if its name is "admin".
 func (s *Server) Account(tb testing.TB, name string) *app.User {
