@@ -44,6 +44,10 @@ func TestScan(t *testing.T) {
 		{"robots and refresh", `<meta name="ROBOTS" content="noindex"><meta name="otherbot" content="nofollow"><meta http-equiv="refresh" content="0; URL='/new?a=b'">`,
 			Meta{NoIndex: true, Redirect: site + "/new?a=b"}},
 		{"a declared charset", "<meta charset=windows-1251><title>\xc4\xe0</title>", Meta{Title: "Да"}},
+		{"a charset declared late", "<!--" + strings.Repeat(" <meta charset=big5>", 99) + `--><script>"<meta charset=gbk>"</script>
+			<META http-equiv=Content-Type content='text/html; Charset=windows-1251'>` + "<title>\xc4\xe0</title>", Meta{Title: "Да"}},
+		{"a charset in the XML declaration", "<?xml version='1.0' encoding='koi8-r'?><title>\xe4\xc1</title>", Meta{Title: "Да"}},
+		{"a meta element against the XML declaration", "<?xml version='1.0' encoding='utf-8'?><meta charset=koi8-r><title>\xe4\xc1</title>", Meta{Title: "Да"}},
 		{"UTF-8 after a long ASCII start", "<!--" + strings.Repeat(" ", 2000) + "--><title>Été</title>", Meta{Title: "Été"}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

@@ -6,9 +6,6 @@ import (
 	"io"
 	"net/url"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/net/html/charset"
 )
 
 // MaxBytes is the size of the largest page that is read.
@@ -23,11 +20,7 @@ type Page struct {
 // New returns the page that data holds. Its address and the charset from its
 // HTTP header may be empty.
 func New(data []byte, address, httpCharset string) *Page {
-	// The library sees only the first kilobyte, and takes ASCII there for Windows-1252.
-	if encoding, _, certain := charset.DetermineEncoding(data, "text/html; charset="+httpCharset); certain || !utf8.Valid(data) {
-		data, _ = encoding.NewDecoder().Bytes(data) // decoders replace what they cannot read
-	}
-	return &Page{markup: bytes.TrimPrefix(data, []byte("\ufeff")), address: parseBase(address)}
+	return &Page{markup: toUTF8(data, httpCharset), address: parseBase(address)}
 }
 
 // Read is [New] for a stream of at most [MaxBytes].
