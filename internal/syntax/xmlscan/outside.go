@@ -2,9 +2,11 @@ package xmlscan
 
 import (
 	"bytes"
+	"math"
 	"slices"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
 )
 
 // This file finds what belongs to a document, but lies outside its first element.
@@ -30,6 +32,17 @@ func (s *Scanner) Dig() bool {
 	return s.readRoot()
 }
 
+// cutIfRestarted is for an XML declaration inside the root. If neither the innermost
+// element nor the root has an end tag of its own, the writer was interrupted and
+// began again, so the rest lies outside. Otherwise it is an example of markup.
+func (s *Scanner) cutIfRestarted(at input.Position) {
+	root, inner, outer := s.openName(0), s.openName(len(s.open)-1), s.openName(max(len(s.open)-2, 0))
+	if !s.doc.Strict && !s.findsEnds(inner, outer, 1, math.MaxInt) && !s.findsEnds(root, nil, 1, math.MaxInt) {
+		s.doc.ReportAt(feed.UnclosedElement, at, "the document breaks off inside <%s>, and starts again", inner)
+		s.closing, s.Cut = len(s.open), true
+	}
+}
+
 // Finish reads what follows the root, where only comments and instructions belong.
 func (s *Scanner) Finish() {
 	for len(s.open) > 0 {
@@ -52,6 +65,7 @@ func (s *Scanner) Finish() {
 // name, as if that were a root with the namespaces of the real one. Half of such
 // an element is what is left of an older, longer file, and ends the search.
 func (s *Scanner) Resume(name string) bool {
+	s.Cut = false
 	found := s.seek(func(tag []byte) bool {
 		tag = bytes.TrimPrefix(tag, []byte("/"))
 		written := tag[:skipName(tag, 0)]

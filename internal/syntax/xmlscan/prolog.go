@@ -86,8 +86,12 @@ func (s *Scanner) peekTagName(first byte) []byte {
 
 // readDeclaration takes the character set from an XML declaration at offset at.
 func (s *Scanner) readDeclaration(body []byte, at int64) {
-	if s.doc.Position(at) != (input.Position{Line: 1, Column: 1}) {
+	position := s.doc.Position(at)
+	if position != (input.Position{Line: 1, Column: 1}) {
 		s.doc.Report(feed.MisplacedDeclaration, at, "the XML declaration must come first, with not even a space before it")
+	}
+	if len(s.open) > 0 {
+		s.cutIfRestarted(position)
 	}
 	if s.rooted() || s.Declaration != "" {
 		return
