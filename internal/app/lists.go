@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -113,35 +113,23 @@ func (u *User) ExportList(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	list := ListOf("Subscriptions", subs)
-	for i, listed := range list.Entries {
-		if reach := subs[i].Source.Reach; reach != (store.Reach{}) {
-			text, _ := json.Marshal(reach) // plain data cannot fail
-			listed.Listing = &feed.Listing{Attrs: []feed.Attr{{Name: reachAttr, Value: string(text)}}}
-		}
+	list := &feed.Feed{Head: feed.Head{Title: "Subscriptions"}}
+	for i := range subs {
+		list.Add(outlineOf(&subs[i]))
 	}
+	// With the slash, a folder's own folders follow it directly.
+	slices.SortStableFunc(list.Entries, func(a, b *feed.Entry) int { return strings.Compare(a.Categories[0].Term+"/", b.Categories[0].Term+"/") })
 	_, err = sheaf.Write(w, feed.OPML, list.Events())
 	return err
 }
 
-// ListOf sorts subscriptions by folder, and returns them as a list of feeds.
-func ListOf(title string, subs []store.Subscription) *feed.Feed {
-	byFolder := map[string][]int{}
-	for i := range subs {
-		folder := subs[i].Folder.Title + "/" // with the slash, a folder's own folders follow it directly
-		byFolder[folder] = append(byFolder[folder], i)
+// outlineOf is the reverse of planOf.
+func outlineOf(s *store.Subscription) *feed.Entry {
+	listed := &feed.Entry{Title: s.Title(), Feed: s.Source.URL, Link: s.SiteURL(), Summary: markup.Escape(s.Description()),
+		Categories: []feed.Category{{Term: s.Folder.Title}}}
+	if reach := s.Source.Reach; reach != (store.Reach{}) {
+		text, _ := json.Marshal(reach) // plain data cannot fail
+		listed.Listing = &feed.Listing{Attrs: []feed.Attr{{Name: reachAttr, Value: string(text)}}}
 	}
-	unsorted, sorted := slices.Clone(subs), subs[:0]
-	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
-		for _, i := range byFolder[folder] {
-			sorted = append(sorted, unsorted[i])
-		}
-	}
-	list := &feed.Feed{Head: feed.Head{Title: title}}
-	for i := range subs {
-		s := &subs[i]
-		list.Add(&feed.Entry{Title: s.Title(), Feed: s.Source.URL, Link: s.SiteURL(), Summary: markup.Escape(s.Description()),
-			Categories: []feed.Category{{Term: s.Folder.Title}}})
-	}
-	return list
+	return listed
 }
