@@ -51,3 +51,12 @@ type User struct {
 func (a *App) As(account store.Account) *User {
 	return &User{Account: account, Library: a.store.Library(account.ID), app: a}
 }
+
+// Together is [store.Library.Together] for a user. Fn must fetch nothing.
+func (u *User) Together(ctx context.Context, fn func(*User) error) error {
+	return u.Library.Together(ctx, func(l *store.Library) error {
+		within := *u
+		within.Library = l
+		return fn(&within)
+	})
+}

@@ -2,12 +2,15 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
@@ -112,15 +115,43 @@ func categoriesOf(keywords []string) (categories []feed.Category) {
 }
 
 // ImportMarks reads what [User.ExportMarks] wrote, unpacked or not, and subscribes to
-// the feeds that it names. It can be repeated: what is there only gains marks.
+// the feeds that it names. It checks the whole file before it changes anything,
+// and can be repeated: what is there only gains marks.
 func (u *User) ImportMarks(ctx context.Context, r io.Reader) (MoveReport, error) {
+	checked, err := os.CreateTemp("", "sheaf-marks-")
+	if err != nil {
+		return MoveReport{}, err
+	}
+	defer os.Remove(checked.Name())
+	defer checked.Close()
+	size, err := io.Copy(checked, r)
+	if _, isOurs := errors.AsType[*fs.PathError](err); isOurs {
+		return MoveReport{}, err
+	}
+	if err := cmp.Or(err, eachMarksLine(io.NewSectionReader(checked, 0, size), func(marksLine, int) error { return nil })); err != nil {
+		return MoveReport{}, fault.Invalid.Errorf("%w", err)
+	}
 	m, err := u.newMove(ctx)
 	if err != nil {
 		return MoveReport{}, err
 	}
 	waiting := waitingLines{byFeed: map[markedFeed][]marksLine{}}
-	var failed error // a fault of the store's, and not of the file's
-	err = input.Lines{MaxMiB: maxMarksLine >> 20, Problem: refuseDamage}.Each(r, func(number int, text []byte) error {
+	err = eachMarksLine(io.NewSectionReader(checked, 0, size), func(line marksLine, size int) error {
+		if waiting.add(line, size) {
+			return waiting.flush(ctx, m)
+		}
+		return nil
+	})
+	if err == nil {
+		err = waiting.flush(ctx, m)
+	}
+	return m.report, err
+}
+
+// eachMarksLine calls fn with each line of a file of marks, and its size in bytes.
+func eachMarksLine(r io.Reader, fn func(line marksLine, size int) error) error {
+	empty := true
+	err := input.Lines{MaxMiB: maxMarksLine >> 20, Problem: refuseDamage}.Each(r, func(number int, text []byte) error {
 		if text = bytes.Trim(text, "\uFEFF \t"); len(text) == 0 {
 			return nil
 		}
@@ -128,21 +159,18 @@ func (u *User) ImportMarks(ctx context.Context, r io.Reader) (MoveReport, error)
 		if err := json.Unmarshal(text, &line); err != nil || line.Entry == nil || line.Feed.URL == "" {
 			return fmt.Errorf("line %d is not an entry with its marks, as Sheaf exports them: it is not JSON with a feed and an entry", number)
 		}
-		if waiting.add(line, len(text)) {
-			failed = waiting.flush(ctx, m)
+		for _, tag := range line.Tags {
+			if err := store.CheckTag(tag); err != nil {
+				return fmt.Errorf("line %d: %w", number, err)
+			}
 		}
-		return failed
+		empty = false
+		return fn(line, len(text))
 	})
-	switch {
-	case failed != nil:
-		return m.report, failed
-	case err != nil:
-		return m.report, fault.Invalid.Errorf("%w", err)
-	case len(waiting.feeds)+len(m.met) == 0:
-		return m.report, fault.Invalid.Errorf("the file holds no entries")
+	if err == nil && empty {
+		return errors.New("the file holds no entries")
 	}
-	err = waiting.flush(ctx, m)
-	return m.report, err
+	return err
 }
 
 // refuseDamage ends an import that would lose or misread text.

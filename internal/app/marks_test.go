@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/sheaf-feeds/sheaf/internal/app"
+	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
@@ -36,6 +38,24 @@ func TestMarksAsPeopleSaveThem(t *testing.T) {
 		starred, err := user.Items(t.Context(), store.Query{Filter: store.Filter{Starred: new(true)}})
 		if err != nil || len(starred.Items) != 4 || starred.Items[0].Title != "Thé" {
 			t.Errorf("%s: %+v, %v", name, starred.Items, err)
+		}
+	}
+}
+
+func TestAFileOfMarksWithABadLineAddsNothing(t *testing.T) {
+	const line = `{"feed": {"url": "https://example.org/"}, "entry": {"id": "1", "title": "%s"}, "tags": [%q]}` + "\n"
+	db := storetest.Open(t, storetest.SQLite(t))
+	user, err := app.New(db, fetch.New(fetch.Options{Offline: true})).Operator(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	long := fmt.Sprintf(line, strings.Repeat(" ", 9<<20), "kept") // more than is gathered for a commit
+	for _, bad := range []string{"{}", fmt.Sprintf(line, "Tea", "no, commas")} {
+		if _, err := user.ImportMarks(t.Context(), strings.NewReader(long+bad)); !errors.Is(err, fault.Invalid) || !strings.Contains(err.Error(), "line 2") {
+			t.Errorf("%s: %v", bad, err)
+		}
+		if n, err := user.SubscriptionCount(t.Context()); n != 0 || err != nil {
+			t.Errorf("%s leaves %d subscriptions, %v", bad, n, err)
 		}
 	}
 }

@@ -12,33 +12,31 @@ import (
 // there is none it makes one, of a new folder so that nothing else is published.
 func (u *User) PublishAs(ctx context.Context, name string, subscriptions []int64) error {
 	existing, err := u.app.store.PortalNamed(ctx, name)
-	folder := existing.Folder
+	isNew := errors.Is(err, fault.NotFound)
 	switch {
-	case errors.Is(err, fault.NotFound):
-		if folder, err = u.newPortal(ctx, name); err != nil {
-			return err
-		}
+	case isNew:
 	case err != nil:
 		return err
 	case existing.AccountID != u.ID:
 		return fault.Conflict.Errorf("another account has a portal named %q", name)
 	}
-	for _, id := range subscriptions {
-		err := u.UpdateSubscription(ctx, id, func(p *store.Plan) error {
-			p.Folder = store.Placement{ID: folder}
-			return nil
-		})
-		if err != nil {
-			return err
+	return u.Together(ctx, func(u *User) (err error) {
+		folder := store.Placement{ID: existing.Folder}
+		if isNew {
+			if folder.ID, err = u.newPortal(ctx, name); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		for _, id := range subscriptions {
+			if err := u.UpdateSubscription(ctx, id, func(p *store.Plan) error { p.Folder = folder; return nil }); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 func (u *User) newPortal(ctx context.Context, name string) (folder int64, err error) {
-	if err := store.CheckPortalName(name); err != nil {
-		return 0, err
-	}
 	made, err := u.CreateFolder(ctx, store.Folder{Title: name})
 	if errors.Is(err, fault.Conflict) {
 		return 0, fault.Conflict.Errorf("the folder %q exists and is not published: publish it in the reader's settings, or choose another name", name)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,24 +26,74 @@ const (
 // Subscribe adds a subscription and waits for its entries. If the source has
 // never been read and cannot be now, it adds nothing and says why.
 func (u *User) Subscribe(ctx context.Context, plan store.Plan) (store.Subscription, error) {
-	if err := vet(&plan); err != nil {
-		return store.Subscription{}, err
-	}
-	added, err := u.AddSubscriptions(ctx, []store.Plan{plan})
+	subs, err := u.SubscribeEach(ctx, []store.Plan{plan})
 	if err != nil {
 		return store.Subscription{}, err
 	}
-	if added[0].Existed {
-		return store.Subscription{}, fault.Conflict.Errorf("you already subscribe to %s", plan.URL)
+	return subs[0], nil
+}
+
+// SubscribeEach is [User.Subscribe] for several plans. If one is refused, none is added.
+func (u *User) SubscribeEach(ctx context.Context, plans []store.Plan) ([]store.Subscription, error) {
+	folders, err := u.Folders(ctx)
+	if err != nil {
+		return nil, err
 	}
-	sub, err := u.await(ctx, added[0].ID)
-	if err != nil || sub.Disabled || sub.Source.Readable() {
-		return sub, err
+	added, err := u.addNew(ctx, plans)
+	if err != nil {
+		return nil, err
 	}
-	if err := u.Unsubscribe(ctx, sub.ID); err != nil {
-		return store.Subscription{}, err
+	subs := make([]store.Subscription, len(added))
+	for i, a := range added {
+		if subs[i], err = u.await(ctx, a.ID); err != nil {
+			return nil, err
+		}
+		if s := &subs[i]; !s.Disabled && !s.Source.Readable() {
+			return nil, cmp.Or(u.retract(ctx, added, folders), fault.Unreadable.Errorf("%s", s.Source.Failure))
+		}
 	}
-	return store.Subscription{}, fault.Unreadable.Errorf("%s", sub.Source.Failure)
+	return subs, nil
+}
+
+func (u *User) addNew(ctx context.Context, plans []store.Plan) (added []store.Added, err error) {
+	plans = slices.Clone(plans)
+	for i := range plans {
+		if err := vet(&plans[i]); err != nil {
+			return nil, err
+		}
+	}
+	err = u.Together(ctx, func(u *User) error {
+		added, err = u.AddSubscriptions(ctx, plans)
+		if i := slices.IndexFunc(added, func(a store.Added) bool { return a.Existed }); err == nil && i >= 0 {
+			return fault.Conflict.Errorf("you already subscribe to %s", plans[i].URL)
+		}
+		return err
+	})
+	return added, err
+}
+
+// retract removes subscriptions, and the folders that were made for them.
+func (u *User) retract(ctx context.Context, added []store.Added, older []store.Folder) error {
+	return u.Together(ctx, func(u *User) error {
+		made := map[int64]bool{}
+		for _, a := range added {
+			sub, err := u.Subscription(ctx, a.ID)
+			if err := cmp.Or(err, u.Unsubscribe(ctx, a.ID)); err != nil {
+				return err
+			}
+			made[sub.Folder.ID] = true
+		}
+		for _, f := range older {
+			delete(made, f.ID)
+		}
+		folders, err := u.FolderSums(ctx)
+		for _, f := range folders {
+			if made[f.ID] && f.Subscriptions == 0 && err == nil {
+				err = u.DeleteFolder(ctx, f.ID)
+			}
+		}
+		return err
+	})
 }
 
 // A Subscribed is the result of one plan among many.

@@ -90,23 +90,20 @@ func (l *Library) Applicants(ctx context.Context) (map[int64][]Applicant, error)
 // Approve subscribes to a waiting site in its portal's folder, and returns the
 // subscription. One that the account has in another folder moves there.
 func (l *Library) Approve(ctx context.Context, folder, applicant int64) (subscription int64, err error) {
-	var plan Plan
-	err = l.store.write(ctx, func(tx *tx) error {
-		plan = Plan{Folder: Placement{ID: folder}}
-		err := tx.get("DELETE FROM applicants WHERE "+isWaiting+" AND folder_id = $2 AND id = $3 RETURNING url", l.account, folder, applicant).find("applicant", &plan.URL)
+	err = l.Together(ctx, func(l *Library) error {
+		plan := Plan{Folder: Placement{ID: folder}}
+		err := l.tx.get("DELETE FROM applicants WHERE "+isWaiting+" AND folder_id = $2 AND id = $3 RETURNING url", l.account, folder, applicant).find("applicant", &plan.URL)
 		if err != nil {
 			return err
 		}
-		added, err := l.addSubscriptions(tx, []Plan{plan})
-		if err == nil {
-			subscription = added[0].ID
+		added, err := l.AddSubscriptions(ctx, []Plan{plan})
+		if err != nil {
+			return err
 		}
-		return err
+		subscription = added[0].ID
+		return l.UpdateSubscription(ctx, subscription, func(p *Plan) error { p.Folder = plan.Folder; return nil })
 	})
-	if err != nil {
-		return 0, err
-	}
-	return subscription, l.UpdateSubscription(ctx, subscription, func(p *Plan) error { p.Folder = plan.Folder; return nil })
+	return subscription, err
 }
 
 // Decline turns a waiting site away or, if applicant is 0, all of a folder's.

@@ -12,16 +12,37 @@ import (
 type Library struct {
 	store   *Store
 	account int64
+	tx      *tx // within [Library.Together]
 }
 
 // Library returns the library of the account with the id.
-func (s *Store) Library(account int64) *Library { return &Library{s, account} }
+func (s *Store) Library(account int64) *Library { return &Library{store: s, account: account} }
 
-func (l *Library) read(ctx context.Context) conn { return l.store.read(ctx) }
+// Together makes all the changes of fn or, if it fails, none. It may be called
+// more than once, must use only the library that it is given, and must neither
+// search nor wait.
+func (l *Library) Together(ctx context.Context, fn func(*Library) error) error {
+	return l.transact(ctx, func(tx *tx) error { return fn(&Library{l.store, l.account, tx}) })
+}
 
-// write is [Store.write] with the account locked.
+func (l *Library) read(ctx context.Context) conn {
+	if l.tx != nil {
+		return l.tx.conn
+	}
+	return l.store.read(ctx)
+}
+
+// transact is [Store.write], or a part of the one under way.
+func (l *Library) transact(ctx context.Context, fn func(tx *tx) error) error {
+	if l.tx != nil {
+		return fn(l.tx)
+	}
+	return l.store.write(ctx, fn)
+}
+
+// write is transact with the account locked.
 func (l *Library) write(ctx context.Context, fn func(tx *tx) error) error {
-	return l.store.write(ctx, func(tx *tx) error {
+	return l.transact(ctx, func(tx *tx) error {
 		if err := l.lock(tx); err != nil {
 			return err
 		}

@@ -148,7 +148,7 @@ type Added struct {
 // AddSubscriptions subscribes to origins that the caller has checked. Each gets
 // what is already stored of its source, and a fetch is requested.
 func (l *Library) AddSubscriptions(ctx context.Context, plans []Plan) (added []Added, err error) {
-	err = l.store.write(ctx, func(tx *tx) error {
+	err = l.transact(ctx, func(tx *tx) error {
 		added, err = l.addSubscriptions(tx, plans)
 		return err
 	})

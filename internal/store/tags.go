@@ -21,6 +21,12 @@ type Tag struct {
 	Items int
 }
 
+// CheckTag reports a name that no tag can have.
+func CheckTag(name string) error {
+	_, err := tagName(name)
+	return err
+}
+
 func tagName(name string) (string, error) {
 	name = strings.Join(strings.Fields(name), " ")
 	if name == "" || utf8.RuneCountInString(name) > maxTagLength || strings.Contains(name, ",") {

@@ -165,6 +165,24 @@ func (c *call) done(err error) error {
 	return err
 }
 
+// together answers a call that makes several changes: all, or if one is refused none.
+func (c *call) together(change func(*call) error) error {
+	return c.done(c.user.Together(c.ctx, func(u *app.User) error {
+		within := *c
+		within.user = u
+		return change(&within)
+	}))
+}
+
+// streams returns those given as s, for a call that changes each.
+func (c *call) streams() ([]string, error) {
+	const most = 1000
+	if len(c.form["s"]) > most {
+		return nil, fault.Invalid.Errorf("at most %d streams can be changed at once", most)
+	}
+	return c.form["s"], nil
+}
+
 // number returns a parameter, or 0 if it is missing, negative or no number.
 func (c *call) number(name string) int64 {
 	n, _ := strconv.ParseInt(c.form.Get(name), 10, 64)

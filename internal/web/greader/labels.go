@@ -61,16 +61,22 @@ func renameLabel(c *call) error {
 
 // removeLabels keeps the feeds of a folder, and the items of a tag.
 func removeLabels(c *call) error {
-	for _, stream := range c.form["s"] {
-		folder, err := c.user.FolderTitled(c.ctx, labelOf(stream))
-		if errors.Is(err, fault.NotFound) {
-			err = c.user.DeleteTag(c.ctx, labelOf(stream))
-		} else if err == nil {
-			err = c.user.DissolveFolder(c.ctx, folder.ID)
-		}
-		if err != nil && !errors.Is(err, fault.NotFound) {
-			return err
-		}
+	streams, err := c.streams()
+	if err != nil {
+		return err
 	}
-	return c.done(nil)
+	return c.together(func(c *call) error {
+		for _, stream := range streams {
+			folder, err := c.user.FolderTitled(c.ctx, labelOf(stream))
+			if errors.Is(err, fault.NotFound) {
+				err = c.user.DeleteTag(c.ctx, labelOf(stream))
+			} else if err == nil {
+				err = c.user.DissolveFolder(c.ctx, folder.ID)
+			}
+			if err != nil && !errors.Is(err, fault.NotFound) {
+				return err
+			}
+		}
+		return nil
+	})
 }

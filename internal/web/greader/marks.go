@@ -18,6 +18,10 @@ func editTags(c *call) error {
 	if err != nil {
 		return err
 	}
+	return c.together(func(c *call) error { return c.retag(ids) })
+}
+
+func (c *call) retag(ids []int64) error {
 	var marks []store.Mark
 	for _, change := range []struct {
 		streams []string
@@ -41,8 +45,8 @@ func editTags(c *call) error {
 			}
 		}
 	}
-	_, err = c.user.Mark(c.ctx, ids, marks...)
-	return c.done(err)
+	_, err := c.user.Mark(c.ctx, ids, marks...)
+	return err
 }
 
 // markAllRead spares what arrived after ts.

@@ -68,27 +68,40 @@ func quickAdd(c *call) error {
 
 // editSubscriptions does the action ac to each stream s, with the title t at the same position.
 func editSubscriptions(c *call) error {
-	act := map[string]func(stream, title string) error{"subscribe": c.subscribe, "unsubscribe": c.unsubscribe, "edit": c.edit}[c.form.Get("ac")]
-	streams := c.form["s"]
-	if act == nil || len(streams) == 0 {
-		return fault.Invalid.Errorf("give a stream s, and subscribe, unsubscribe or edit as ac")
+	streams, err := c.streams()
+	if err != nil {
+		return err
 	}
 	titles := make([]string, len(streams))
 	copy(titles, c.form["t"])
-	for i, stream := range streams {
-		if err := act(stream, titles[i]); err != nil {
-			return err
-		}
+	action := c.form.Get("ac")
+	change := map[string]func(c *call, stream, title string) error{"unsubscribe": (*call).unsubscribe, "edit": (*call).edit}[action]
+	switch {
+	case len(streams) == 0, change == nil && action != "subscribe":
+		return fault.Invalid.Errorf("give a stream s, and subscribe, unsubscribe or edit as ac")
+	case change == nil:
+		return c.done(c.subscribe(streams, titles))
 	}
-	return c.done(nil)
+	return c.together(func(c *call) error {
+		for i, stream := range streams {
+			if err := change(c, stream, titles[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
-func (c *call) subscribe(stream, title string) error {
-	_, err := c.user.Subscribe(c.ctx, store.Plan{
-		Origin:   store.Origin{URL: strings.TrimPrefix(stream, feedPrefix)},
-		Folder:   store.Placement{Title: labelOf(c.form.Get("a"))},
-		Settings: store.Settings{OwnTitle: title},
-	})
+func (c *call) subscribe(streams, titles []string) error {
+	plans := make([]store.Plan, len(streams))
+	for i, stream := range streams {
+		plans[i] = store.Plan{
+			Origin:   store.Origin{URL: strings.TrimPrefix(stream, feedPrefix)},
+			Folder:   store.Placement{Title: labelOf(c.form.Get("a"))},
+			Settings: store.Settings{OwnTitle: titles[i]},
+		}
+	}
+	_, err := c.user.SubscribeEach(c.ctx, plans)
 	return err
 }
 

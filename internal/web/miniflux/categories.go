@@ -2,8 +2,10 @@ package miniflux
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 
+	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
@@ -50,50 +52,39 @@ type categoryChange struct {
 	Registration *store.Registration `json:"registration"`
 }
 
-func (change categoryChange) appliedTo(f store.Folder) store.Folder {
+// save changes the folder with the id or, given 0, makes one.
+func (change categoryChange) save(ctx context.Context, u *app.User, id int64) (f store.Folder, err error) {
+	save := u.CreateFolder
+	if id != 0 {
+		if f, err = u.Folder(ctx, id); err != nil {
+			return f, err
+		}
+		save = u.UpdateFolder
+	}
 	store.Assign(&f.Title, change.Title)
 	store.Assign(&f.Muted, change.HideGlobally)
-	return f
+	return save(ctx, f)
 }
 
-func createCategory(c *call) error {
+// saveCategory makes a category, or changes the one that the path names, along with its portal.
+func saveCategory(c *call) error {
 	var body categoryChange
-	if err := c.decode(&body); err != nil {
-		return err
-	}
-	folder, err := c.user.CreateFolder(c.ctx, body.appliedTo(store.Folder{}))
-	if err != nil {
-		return ifTaken(err, "category")
-	}
-	return replyCategory(c, folder, body)
-}
-
-func updateCategory(c *call) error {
-	id, err := c.id("category")
-	if err != nil {
-		return err
-	}
-	var body categoryChange
-	folder, err := c.user.Folder(c.ctx, id)
+	scope, err := c.scope()
 	if err := cmp.Or(err, c.decode(&body)); err != nil {
 		return err
 	}
-	if folder, err = c.user.UpdateFolder(c.ctx, body.appliedTo(folder)); err != nil {
-		return ifTaken(err, "category")
-	}
-	return replyCategory(c, folder, body)
-}
-
-// replyCategory answers with a folder, once any change to its portal is made.
-func replyCategory(c *call, folder store.Folder, change categoryChange) error {
-	if change.Portal != nil || change.Registration != nil {
-		err := c.user.EditPortal(c.ctx, folder.ID, func(p *store.Portal) {
-			store.Assign(&p.Name, change.Portal)
-			store.Assign(&p.Registration, change.Registration)
-		})
-		if err != nil {
-			return err
+	var folder store.Folder
+	err = c.user.Together(c.ctx, func(u *app.User) (err error) {
+		if folder, err = body.save(c.ctx, u, scope.FolderID); err != nil || body.Portal == nil && body.Registration == nil {
+			return ifTaken(err, "category")
 		}
+		return u.EditPortal(c.ctx, folder.ID, func(p *store.Portal) {
+			store.Assign(&p.Name, body.Portal)
+			store.Assign(&p.Registration, body.Registration)
+		})
+	})
+	if err != nil {
+		return err
 	}
 	portals, err := c.user.Portals(c.ctx)
 	if err != nil {

@@ -36,8 +36,8 @@ func routes() map[string]handler {
 		"DELETE /v1/api-keys/{key}":             deleteKey,
 
 		"GET /v1/categories":                             listCategories,
-		"POST /v1/categories":                            createCategory,
-		"PUT /v1/categories/{category}":                  updateCategory,
+		"POST /v1/categories":                            saveCategory,
+		"PUT /v1/categories/{category}":                  saveCategory,
 		"DELETE /v1/categories/{category}":               deleteCategory,
 		"PUT /v1/categories/{category}/mark-all-as-read": markScopeRead,
 		"PUT /v1/categories/{category}/refresh":          refreshScope,
