@@ -7,5 +7,11 @@
   <issued>2004-03-04T09:00:00</issued>
   <modified>2004-03-04T09:00:00</modified> <!-- want: bad-date modified -->
   <content type="text/html" mode="base64">PGI+T25lPC9iPg==</content>
+  <content type="multipart/alternative" mode="xml"> <!-- want: unknown-attribute content -->
+    <content type="text/plain">One</content>
+    <content type="text/html" mode="base64">%</content> <!-- want: bad-value content -->
+    <content type="multipart/alternative"><content>One</content></content> <!-- want: bad-media-type content -->
+  </content>
+  <content type="multipart/alternative"/> <!-- want: missing-element content -->
 </entry>
 </feed>

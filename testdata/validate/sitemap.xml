@@ -18,5 +18,10 @@
     <video:uploader info="https://example.org/">Desk</video:uploader>
   </video:video>
 </url>
+<url><loc>https://example.org/a/4</loc> <!-- want: missing-recommended url -->
+  <xhtml:link rel="alternate" hreflang="fr" href="https://example.org/a/fr/4"/>
+  <priority>0.5</priority> <!-- want: element-order priority -->
+</url>
+<url><loc>http://a.b/</loc></url> <!-- want: poorly-supported loc, out-of-scope loc -->
 <sitemap/> <!-- want: unknown-element sitemap -->
 </urlset>

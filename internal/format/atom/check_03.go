@@ -44,7 +44,7 @@ func check03(c *check.Checker) {
 				c.Check("", check.Value{Type: kind.Type, Facets: &kind.Facets}, string(text))
 			}
 		case kind != nil && kind.Type == schema.Construct:
-			checkText03(c)
+			checkText03(c, kind)
 		default:
 			module.Check(c, kind)
 		}
@@ -85,10 +85,25 @@ func checkParent03(c *check.Checker, parent *schema.Element, hasAuthor bool) {
 	}
 }
 
-func checkText03(c *check.Checker) {
+// checkAlternatives checks content that holds other content, which goes one level deep.
+func checkAlternatives(c *check.Checker, kind *schema.Element) {
+	if c.HasAttr(mode) {
+		c.Report(feed.UnknownAttribute, "<%s> is %s, and so may have no mode", c.Name.Written, alternativesType).Hint("Give the mode of each part on that part.")
+	}
+	for part := range c.Children(schema.Parent(ns.Atom, kind.Name, kind.AtLeastOnce()), 0) {
+		if mediaType, _ := c.Attr(linkType); part == kind && mediaType == alternativesType {
+			c.Report(feed.BadMediaType, "<%s> is %s inside another", c.Name.Written, alternativesType).Hint("Put all the parts in the outer one.")
+			c.Skip()
+		}
+	}
+}
+
+func checkText03(c *check.Checker, kind *schema.Element) {
 	how, _ := c.Attr(mode)
 	mediaType, _ := c.Attr(linkType)
 	switch {
+	case mediaType == alternativesType && kind.Name == content.Name:
+		checkAlternatives(c, kind)
 	case how == "base64":
 		checkBase64(c)
 	case how == "escaped" && mediaType == "text/html":

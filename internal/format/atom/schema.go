@@ -106,3 +106,6 @@ var (
 	anyPerson = author.With(personURL.Optional(), homepage.Optional())
 	multipart = content.With(content.Many())
 )
+
+// alternativesType is that of Atom 0.3's content when it holds other content.
+const alternativesType = "multipart/alternative"

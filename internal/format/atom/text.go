@@ -39,7 +39,7 @@ func constructOf(r *xmlread.Reader) construct {
 		c.holds = escapedHTML
 	case isXML:
 		c.holds = inlineXML
-	case mediaType == "multipart/alternative":
+	case mediaType == alternativesType:
 		c.holds = alternatives
 	case mediaType == "application/octet-stream": // in practice, text
 		c.base64 = c.base64 || len(how) == 0

@@ -48,7 +48,7 @@ func Check(c *check.Checker, format feed.Format) {
 	if format != feed.RSS20 && format != feed.RSS10 {
 		c.Report(feed.ObsoleteVersion, "RSS %s is obsolete", number(format)).Hint("Convert it: sheaf convert --to rss.")
 	}
-	if strings.Contains(c.Doctype, "DTD RSS 0.91") && format != feed.RSS091 {
+	if p.isNetscapes() && format != feed.RSS091 {
 		c.Report(feed.BadVersion, "the DOCTYPE is that of RSS 0.91, but the document is RSS %s", number(format)).Hint("Remove the DOCTYPE.")
 	}
 	if format == feed.RSS10 || format == feed.RSS090 {
@@ -133,6 +133,7 @@ func (p *checker) checkChannel() {
 		case image:
 			pictured.title, pictured.link = p.checkImage(kind)
 		case textInput, netscapeInput:
+			p.checkInputName(kind)
 			p.checkTextInput(kind)
 		case skipHours, skipDays:
 			p.checkSkips(kind)
@@ -226,9 +227,8 @@ func (p *checker) checkSkips(list *schema.Element) {
 		}
 		text, ok := p.Leaf(kind)
 		if n, err := strconv.Atoi(text); err == nil {
-			if text = strconv.Itoa(n % 24); n == 24 && p.format == feed.RSS20 {
-				p.Report(feed.Deprecated, "<%s> is 24, as midnight was in RSS 0.91", p.Written()).Hint("Write 0.")
-			}
+			text = strconv.Itoa(n % 24)
+			p.checkMidnight(n)
 		}
 		if ok && !skipped.Add(text) {
 			p.Report(feed.RepeatedValue, "the %s %s is listed twice", kind.Name, text).Hint("Keep one.")

@@ -1,6 +1,8 @@
 package rss
 
 import (
+	"strings"
+
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
 	"github.com/sheaf-feeds/sheaf/internal/codec/schema"
@@ -83,6 +85,25 @@ func (p *checker) limited(parent, kind *schema.Element) *schema.Element {
 	facets := kind.Facets
 	facets.MaxLength = most
 	return kind.Where(facets)
+}
+
+// isNetscapes tells Netscape's RSS 0.91 from UserLand's, which has no DOCTYPE.
+func (p *checker) isNetscapes() bool { return strings.Contains(p.Doctype, "DTD RSS 0.91") }
+
+// checkInputName and checkMidnight only warn, since readers take either dialect's form.
+func (p *checker) checkInputName(kind *schema.Element) {
+	if p.format == feed.RSS091 && p.isNetscapes() != (kind == netscapeInput) {
+		p.Report(feed.Mismatch, "<%s> is the other RSS 0.91's spelling", kind.Name).Hint("Write <textinput> under Netscape's DOCTYPE, and <textInput> without it.")
+	}
+}
+
+func (p *checker) checkMidnight(hour int) {
+	switch {
+	case hour == 24 && (p.format == feed.RSS20 || p.isNetscapes()):
+		p.Report(feed.Deprecated, "<%s> is 24, as midnight was in UserLand's RSS 0.91", p.Written()).Hint("Write 0.")
+	case hour == 0 && p.format == feed.RSS091 && !p.isNetscapes():
+		p.Report(feed.Mismatch, "<%s> is 0, but without Netscape's DOCTYPE the hours of RSS 0.91 are 1 to 24", p.Written()).Hint("Write 24.")
+	}
 }
 
 func (p *checker) countItem() {

@@ -74,6 +74,10 @@ func (l *listing) add(address string, wellFormed bool) {
 	if utf8.RuneCountInString(address) != len(address) {
 		l.Add(l.here(), feed.PoorlySupported, "%.80q has characters outside ASCII", address).Hint("Percent-encode them, as the protocol asks.")
 	}
+	if len(address) < minLoc {
+		l.Add(l.here(), feed.PoorlySupported, "%q is shorter than the %d characters that the protocol's schema requires", address, minLoc).
+			Hint("Use the site's whole name.")
+	}
 	canonical := check.Canonical(address)
 	if !l.seen.Add(canonical) {
 		l.Add(l.here(), feed.SharedValue, "%.80q is listed twice", address).Hint("Keep one.")
@@ -144,17 +148,33 @@ func Check(c *check.Checker, format feed.Format) {
 }
 
 func checkURL(c *check.Checker, table *schema.Element, l *listing) {
-	order, reached := [...]*schema.Element{loc, lastmod, changefreq, priority}, 0
+	order := [...]*schema.Element{loc, lastmod, changefreq, priority}
+	var furthest *schema.Element
+	rankOf := func(kind *schema.Element) int {
+		if rank := slices.Index(order[:], kind); rank >= 0 {
+			return rank
+		}
+		return len(order)
+	}
+	var address string
+	var versions []string
 	for kind := range c.Children(table, schema.InEntry) {
-		if rank := slices.Index(order[:], kind); rank >= reached {
-			reached = rank
-		} else if rank >= 0 {
-			c.Report(feed.ElementOrder, "<%s> comes after <%s>", c.Name.Written, order[reached].Name).
-				Hint("The protocol's schema has them in the order loc, lastmod, changefreq, priority.")
+		if furthest == nil || rankOf(kind) >= rankOf(furthest) {
+			furthest = kind
+		} else {
+			c.Report(feed.ElementOrder, "<%s> comes after <%s>", c.Name.Written, furthest.Name).
+				Hint("The protocol's schema has them in the order loc, lastmod, changefreq, priority, and then any extensions.")
 		}
 		switch kind {
 		case loc:
-			l.add(c.Leaf(anyLoc))
+			text, ok := c.Leaf(anyLoc)
+			if l.add(text, ok); ok {
+				address = text
+			}
+		case translation:
+			if version, ok := c.Attr(href); ok && c.HasAttr(hreflang) {
+				versions = append(versions, check.Canonical(version))
+			}
 		case lastmod:
 			if text, ok := c.Leaf(kind); ok && !fitsSchema(text) {
 				c.Report(feed.PoorlySupported, "<%s> is %q, which the protocol allows but its schema does not", c.Written(), text).
@@ -163,6 +183,10 @@ func checkURL(c *check.Checker, table *schema.Element, l *listing) {
 		case video.Element:
 			checkVideo(c)
 		}
+	}
+	if address != "" && len(versions) > 0 && !c.Cut && !slices.Contains(versions, check.Canonical(address)) {
+		c.Report(feed.MissingRecommended, "the translations of %.80q do not include the page itself", address).
+			Hint("Add an <xhtml:link> with its own language and address, or search engines ignore the others.")
 	}
 	if c.Count(image.Element) > maxImages {
 		c.Report(feed.TooMany, "a page may have %d images at most", maxImages).Hint("List the most important.")

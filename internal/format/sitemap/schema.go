@@ -17,6 +17,9 @@ const (
 	MaxBytes = 50 << 20
 )
 
+// The length of an address, by the protocol's schema.
+const minLoc, maxLoc = 12, 2048
+
 // Version 0.84 has the same elements in another namespace.
 var (
 	urlset  = schema.Parent(ns.Sitemap, "urlset", url.AtLeastOnce())
@@ -24,7 +27,7 @@ var (
 	index   = schema.Parent(ns.Sitemap, "sitemapindex", sitemap.AtLeastOnce())
 	sitemap = schema.Parent(ns.Sitemap, "sitemap", loc.Once(), lastmod.Optional())
 
-	loc        = schema.Leaf(ns.Sitemap, "loc", schema.URL).Where(schema.Facets{Traits: schema.Web, MaxLength: 2048})
+	loc        = schema.Leaf(ns.Sitemap, "loc", schema.URL).Where(schema.Facets{Traits: schema.Web, MaxLength: maxLoc})
 	lastmod    = schema.Leaf(ns.Sitemap, "lastmod", schema.W3CDate).Where(schema.Is(schema.Past))
 	changefreq = schema.Leaf(ns.Sitemap, "changefreq", schema.Text).Where(schema.OneOf(frequencies[:]...))
 	priority   = schema.Leaf(ns.Sitemap, "priority", schema.Decimal).Where(schema.Between(0, 1))

@@ -103,11 +103,10 @@ func (w *encoder) Entry(e *feed.Entry) bool {
 
 // address returns a link as a sitemap holds it, or "" if it cannot.
 func (w *encoder) address(link string) string {
-	const shortest, longest = 12, 2048
 	switch fitted := xmlwrite.Fit(loc, link); {
 	case fitted == "" && link != "" && uri.Scheme(link) == "":
 		w.Change("entries", output.Relative)
-	case len(fitted) < shortest || len(fitted) > longest || !strings.HasPrefix(fitted, "https://") && !uri.IsWeb(fitted):
+	case len(fitted) < minLoc || len(fitted) > maxLoc || !strings.HasPrefix(fitted, "https://") && !uri.IsWeb(fitted):
 		w.Change("entries", "left out: a sitemap needs an http or https link of 12 to 2048 characters")
 	case fitted != link:
 		return w.Mend(loc, link)
