@@ -5,6 +5,7 @@ import (
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/format/ocs"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
@@ -18,9 +19,10 @@ func (p *poll) readList(document events, s *survey) error {
 		return errors.New("the list is cut off or damaged, so it is not followed until it is whole")
 	}
 	var feeds []store.ListedFeed
+	editions := ocs.Choice{}
 	for e := range entriesOf(document) {
 		u, err := fetch.ParseURL(fetch.Complete(e.Feed))
-		if err != nil || len(e.Feed) > maxLine {
+		if err != nil || len(e.Feed) > maxLine || s.head.Format == feed.OCS && !editions.Takes(e) {
 			continue
 		}
 		u.User, u.Host = nil, fetch.Host(u)

@@ -70,3 +70,20 @@ func TestListOfListsEnds(t *testing.T) {
 		r.failsWith(r.follows(r.user, "All /outer", "News /inner")["News /inner"], "itself in a list")
 	})
 }
+
+func TestDirectoryGivesOneFeedForEachChannelAndLanguage(t *testing.T) {
+	each(t, func(r *rig) {
+		edition := func(path, language, says string) string {
+			return fmt.Sprintf(`<rdf:description about="%s%s"><dc:language>%s</dc:language>%s</rdf:description>`, r.site.URL, path, language, says)
+		}
+		directory := `<rdf:RDF xmlns:ocs="http://InternetAlchemy.org/ocs/directory#"><rdf:description><rdf:description about="https://ferry.example/">` +
+			edition("/en.txt", "en", "<ocs:contentType>text/plain</ocs:contentType>") +
+			edition("/en.wml", "en", "<ocs:format>http://www.wapforum.org/DTD/wml_1.1.xml</ocs:format>") +
+			edition("/en.rdf", "en", "<ocs:format>http://my.netscape.com/rdf/simple/0.9/</ocs:format><ocs:contentType>text/plain</ocs:contentType>") +
+			edition("/en.rss", "EN", "") + edition("/es.rss", "es", "") +
+			`</rdf:description><rdf:description about="https://tides.example/">` + edition("/tides", "en", "") + `</rdf:description></rdf:description></rdf:RDF>`
+		r.site.serve("/list", directory)
+		r.subscribe("/list")
+		r.follows(r.user, "All /list", "All /en.rdf", "All /es.rss", "All /tides")
+	})
+}

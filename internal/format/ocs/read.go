@@ -1,6 +1,7 @@
 package ocs
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -34,10 +35,23 @@ func Detect(r *xmlread.Reader) feed.Format {
 			rss = true
 		}
 	}
-	if ours && !rss {
+	// RDF's own Description, which RSS may have, has a capital.
+	if first := firstChild(r); ours && (!rss || string(first) == directory04.Name) || schema.SameName(first, directory.Name) {
 		return feed.OCS
 	}
 	return ""
+}
+
+// firstChild looks ahead for the local name of the start tag that follows r's.
+func firstChild(r *xmlread.Reader) []byte {
+	if !r.HoldsElements() {
+		return nil
+	}
+	end := r.Doc().Index(0, ">")
+	for name := range bytes.FieldsSeq(r.Doc().Window()[:max(end, 0)]) {
+		return name[bytes.LastIndexAny(name, "<:")+1:]
+	}
+	return nil
 }
 
 // Read reads the document whose root r is at.

@@ -120,6 +120,9 @@ func (w *encoder) writeEdition(e *feed.Entry, address string) {
 		if s := l.Schedule; s != nil {
 			w.writeSchedule(s)
 		}
+		if l.Type != "" || len(l.Attrs) > 0 {
+			w.Change("entries.listing", "written without its media type and attributes: the format has no place for them")
+		}
 	}
 	w.end(2)
 }

@@ -124,8 +124,11 @@ func (w *encoder) writeOutline(e *feed.Entry) {
 	w.Attr(language, e.Language)
 	w.DateAttr(created, e.Published)
 	w.writeCategories(e)
-	if e.Listing != nil {
-		w.Attrs(slices.DeleteFunc(slices.Clone(e.Listing.Attrs), func(a feed.Attr) bool {
+	if l := e.Listing; l != nil {
+		if l.Format != "" || l.Type != "" || l.Schedule != nil {
+			w.Change("entries.listing", "written without its format, media type and schedule: the format has no place for them")
+		}
+		w.Attrs(slices.DeleteFunc(slices.Clone(l.Attrs), func(a feed.Attr) bool {
 			isFlag := a.Name == "isComment" || a.Name == "isBreakpoint"
 			return a.Space == "" && (isModelled([]byte(a.Name)) || isFlag && a.Value != "true")
 		}))
