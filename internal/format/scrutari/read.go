@@ -146,9 +146,23 @@ func (p *reader) readCorpusMetadata(c *feed.Corpus) {
 		case hrefParent:
 			xmlread.First(&c.Base, p.short(p.URL()))
 		case complementTitle:
-			c.Complements = append(c.Complements, p.appendLabels(nil, kind))
+			c.Complements = append(c.Complements, byComplement(p.appendLabels(nil, kind))...)
 		}
 	}
+}
+
+// byComplement parts the labels of one element, into which an exporter may put
+// those of every complement: a language's second label is the second one's.
+func byComplement(labels feed.Labels) []feed.Labels {
+	complements, seen := make([]feed.Labels, 1), map[string]int{}
+	for _, l := range labels {
+		n := seen[l.Language]
+		if seen[l.Language]++; n == len(complements) {
+			complements = append(complements, nil)
+		}
+		complements[n] = append(complements[n], l)
+	}
+	return complements
 }
 
 func (p *reader) readThesaurus() {
