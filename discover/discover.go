@@ -56,7 +56,11 @@ func Page(r io.Reader, address string) ([]Result, error) {
 		return nil, err
 	}
 	clues := slices.Concat(fromLinks(meta.Links(), address), fromPlatform(address, meta))
-	return rank(slices.DeleteFunc(clues, func(c clue) bool { return c.evidence == possible })), nil
+	weakest := fallback
+	if slices.ContainsFunc(clues, func(c clue) bool { return c.Kind == Feed && c.evidence < fallback }) {
+		weakest = likely
+	}
+	return rank(slices.DeleteFunc(clues, func(c clue) bool { return c.evidence > weakest })), nil
 }
 
 // Links returns each address that a page's anchors and link elements lead to,
@@ -87,6 +91,7 @@ type evidence int
 const (
 	declared evidence = iota // the site says so, in a form made for programs
 	likely                   // an anchor or the site's platform suggests it
+	fallback                 // JSON Feed 1's media type, which any other JSON has too
 	possible                 // worth a request, but not worth reporting unchecked
 )
 

@@ -44,6 +44,8 @@ func TestPage(t *testing.T) {
 		{"anchors", site, `<a href="https://feeds.example/x.xml"><img alt="RSS"></a><a href="/index.xml">Subscribe</a>
 			<a href="feed://example.org/b">B</a><a href="/sitemap.xml">Map</a>`,
 			[]string{"feed http://example.org/b", "feed /index.xml", "feed https://feeds.example/x.xml", "sitemap /sitemap.xml"}},
+		{"JSON, with no other feed", site, `<link rel="alternate" type="application/json" href="/posts.json">`, []string{"feed /posts.json"}},
+		{"JSON, beside a feed", site, `<link rel="alternate" type="application/json" href="/posts.json"><link rel="alternate" type="application/atom+xml" href="/a">`, []string{"feed /a"}},
 		{"a base element", site + "/a/b", `<link rel="alternate" type="application/rss+xml" href="rss"><base href="../news/">`, []string{"feed /news/rss"}},
 		{"no address", "", `<link rel="alternate" type="application/rss+xml" href="rss.xml">`, []string{"feed rss.xml"}},
 		{"WordPress in a folder", site + "/blog/2026/post/", `<link rel="https://api.w.org/" href="/blog/wp-json/">`, []string{"feed /blog/feed/"}},

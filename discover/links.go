@@ -61,6 +61,9 @@ func fromElement(l page.Link, u *url.URL) (Kind, evidence) {
 		if kind, _ := fromAnchor(l, u); kind != "" {
 			return kind, likely
 		}
+		if subtype == "json" && !l.IsAnchor && l.Is("alternate") {
+			return Feed, fallback
+		}
 		return Feed, possible
 	}
 	if l.Is("feed") && mediaType == "" {
@@ -91,7 +94,7 @@ func fromAnchor(l page.Link, u *url.URL) (Kind, evidence) {
 		isFeedName(query.Get("feed")), isFeedName(query.Get("format")), query.Get("page") == "backend",
 		strings.HasSuffix(u.Path, "/feeds/posts/default"), u.Host == "feeds.feedburner.com":
 		return Feed, likely
-	case ext == ".xml", len(l.Title) < 30 && offersFeed(l.Title):
+	case ext == ".xml", ext == ".rdf", len(l.Title) < 30 && offersFeed(l.Title):
 		return Feed, possible
 	}
 	return "", 0
