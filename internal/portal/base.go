@@ -78,8 +78,9 @@ type Record struct {
 	Keywords []*Keyword
 	// Language is as [search.Language] gives it.
 	Language string
-	// Date is where it sorts, and Added when the portal got it, in Unix seconds.
-	Date, Added int64
+	// Date is where it sorts, Stated the date that its source gave, which may be
+	// still to come, and Added when the portal got it, in Unix seconds.
+	Date, Stated, Added int64
 	// Dated is set if its source gave it a date, and Located a place.
 	Dated, Located bool
 
@@ -179,9 +180,10 @@ func (l loader) describe(m *Member, c *feed.Catalogue) {
 }
 
 func (l loader) add(item *store.Item) *Record {
+	stated := cmp.Or(item.Published, item.Updated)
 	r := &Record{
 		ID: item.ID, Language: unique.Make(search.Language(item.Language)).Value(),
-		Date: item.Date.Unix(), Added: item.CreatedAt.Unix(), Dated: !cmp.Or(item.Published, item.Updated).IsZero(),
+		Date: item.Date.Unix(), Stated: stated.Unix(), Added: item.CreatedAt.Unix(), Dated: !stated.IsZero(),
 	}
 	link := func(k *Keyword) {
 		k.Uses++

@@ -3,12 +3,9 @@ package portal
 import (
 	"cmp"
 	"context"
-	"encoding/csv"
 	"fmt"
-	"io"
 	"iter"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -75,44 +72,6 @@ func (p *Portal) Catalogue(ctx context.Context, table *Table, head *feed.Head) i
 			}
 		}
 	}
-}
-
-// WriteCSV writes a table of entries for a spreadsheet.
-func WriteCSV(w io.Writer, hits iter.Seq2[*Hit, error]) error {
-	if _, err := io.WriteString(w, "\ufeff"); err != nil { // without which Excel does not read UTF-8
-		return err
-	}
-	out := csv.NewWriter(w)
-	out.UseCRLF = true
-	if err := out.Write([]string{"title", "link", "date", "member", "author", "language", "keywords", "excerpt"}); err != nil {
-		return err
-	}
-	for h, err := range hits {
-		if err != nil {
-			return err
-		}
-		cells := []string{h.Title, h.Link, h.Day(), h.Member.Title, h.Author, h.Language, strings.Join(h.Keywords, ", "), h.Excerpt}
-		for i, cell := range cells {
-			cells[i] = inert(cell)
-		}
-		if err := out.Write(cells); err != nil {
-			return err
-		}
-	}
-	out.Flush()
-	return out.Error()
-}
-
-// inert keeps a cell from running as a formula. Where the locale's separator is
-// the semicolon, a spreadsheet starts a new cell after each one.
-func inert(cell string) string {
-	parts := strings.Split(strings.Join(strings.Fields(cell), " "), ";")
-	for i, part := range parts {
-		if start := strings.TrimLeft(part, ` "`); strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
-			parts[i] = "'" + part
-		}
-	}
-	return strings.Join(parts, ";")
 }
 
 // Day returns the entry's own date, as precisely as it is known, or "".

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/page"
 	"github.com/sheaf-feeds/sheaf/internal/search"
 	"github.com/sheaf-feeds/sheaf/internal/store"
@@ -212,16 +213,39 @@ func (p *Portal) Hits(ctx context.Context, records []*Record) iter.Seq2[*Hit, er
 // InText is the condition that q holds of some of an entry's text, for a field
 // that the index does not tell apart. It reads each entry that reaches it.
 func (p *Portal) InText(q search.Query, text func(*Hit) string) search.Sieve {
+	return p.inPart(q, true, func(item *store.Item) {
+		item.Content = store.Content{Language: item.Language, HTML: markup.Escape(text(p.hit(item)))}
+	})
+}
+
+// WithThesauri narrows q to the entries of which it holds without the keywords
+// of the thesauri that are not usable. It reads those that have such a keyword.
+func (p *Portal) WithThesauri(table *Table, q search.Query, usable func(*Thesaurus) bool) search.Query {
+	isBarred := func(k *Keyword) bool { return !usable(k.Thesaurus) }
+	without := p.inPart(q, false, func(item *store.Item) {
+		item.Keywords = nil // those of a feed, which are all in one thesaurus
+		if item.Fiche != nil {
+			item.Fiche.Keywords = slices.DeleteFunc(item.Fiche.Keywords, func(k feed.Indexation) bool {
+				return slices.ContainsFunc(table.Record(item.ID).Keywords, func(own *Keyword) bool { return own.Thesaurus.Name == k.Thesaurus && isBarred(own) })
+			})
+		}
+	})
+	barred := table.WithKeyword(isBarred)
+	return search.And{q, search.Or{search.Not{Query: barred}, search.And{barred, without}}}
+}
+
+// inPart is the condition that q holds of what trim leaves of an entry.
+func (p *Portal) inPart(q search.Query, brief bool, trim func(*store.Item)) search.Sieve {
 	return func(ctx context.Context, ids []int64) (passing []int64, err error) {
 		for some := range slices.Chunk(ids, batch) {
-			items, err := p.library.ItemsByID(ctx, some, true)
+			items, err := p.library.ItemsByID(ctx, some, brief)
 			if err != nil {
 				return nil, err
 			}
-			for _, h := range p.hits(items) {
-				part := store.Item{Content: store.Content{Language: h.Language, HTML: markup.Escape(text(h))}}
-				if p.dir.store.Subject(&part).Matches(q) {
-					passing = append(passing, h.ID)
+			for i := range items {
+				item := &items[i]
+				if trim(item); p.dir.store.Subject(item).Matches(q) {
+					passing = append(passing, item.ID)
 				}
 			}
 		}

@@ -144,6 +144,11 @@ func (v *visit) sendCSV(records []*portal.Record) error {
 	return v.stream("text/csv", func() error { return portal.WriteCSV(v.w, v.Hits(v.ctx, records)) })
 }
 
+func (v *visit) sendODS(records []*portal.Record) error {
+	v.w.Header().Set("Content-Disposition", `attachment; filename="`+v.Name+`.ods"`)
+	return v.stream(portal.ODSType, func() error { return portal.WriteODS(v.w, v.Hits(v.ctx, records)) })
+}
+
 type jsonMember struct {
 	ID    int64  `json:"id"`
 	Title string `json:"title"`

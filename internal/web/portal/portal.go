@@ -88,7 +88,7 @@ func New(s *site.Site) http.Handler {
 	route("scrutari-info.xml", light, cached(scrutariInfo))
 	route("json", light, cached(scrutariJSON))
 	route("feed/{file}", light, cached(scrutariFeed))
-	route("export/{file}", heavy, cached(scrutariCSV))
+	route("export/{file}", heavy, cached(scrutariExport))
 	for file, format := range feedFiles() {
 		route(file, light, cached(portalFeed(file, format)))
 		mux.Handle("GET "+SharedPrefix+"{token}/"+file, srv.limited(light, srv.sharedFeed(format)))
@@ -173,7 +173,10 @@ func (v *visit) URL(path string) string { return v.site.URL(v.r, Prefix+v.Name+"
 // stream sends a body that is made as it goes. After a failure the connection
 // is cut, so that part of a catalogue is never taken for the whole.
 func (v *visit) stream(mediaType string, write func() error) error {
-	v.w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+	if mediaType != portal.ODSType { // the one that is not text
+		mediaType += "; charset=utf-8"
+	}
+	v.w.Header().Set("Content-Type", mediaType)
 	if err := write(); err != nil {
 		v.site.Explain(v.r, err)
 		panic(http.ErrAbortHandler)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,17 +75,19 @@ func scrutariFeed(v *visit) error {
 	return v.send(feed.Atom10, pageOfFeed(v.Portal, paged(results, a, maxLimit), v.URL(""), v.URL("feed/"+url.PathEscape(file))).Events())
 }
 
-// scrutariCSV answers export/result_QID_LANG.csv.
-func scrutariCSV(v *visit) error {
-	parts := strings.Split(v.r.PathValue("file"), "_")
-	if len(parts) != 3 || parts[0] != "result" || parts[1] == "" || !strings.HasSuffix(parts[2], ".csv") {
-		return fault.NotFound.Errorf("no such export: the only kind is result_QID_LANG.csv")
+// scrutariExport answers export/result_QID_LANG.csv and .ods.
+func scrutariExport(v *visit) error {
+	file := v.r.PathValue("file")
+	parts := strings.Split(file, "_")
+	send := map[string]func([]*portal.Record) error{".csv": v.sendCSV, ".ods": v.sendODS}[path.Ext(file)]
+	if len(parts) != 3 || parts[0] != "result" || parts[1] == "" || send == nil {
+		return fault.NotFound.Errorf("no such export: there are result_QID_LANG.csv and .ods")
 	}
 	records, err := v.reopen(parts[1])
 	if err != nil {
 		return err
 	}
-	return v.sendCSV(records)
+	return send(records)
 }
 
 func (v *visit) reopen(id string) ([]*portal.Record, error) {

@@ -167,7 +167,7 @@ func (c *call) plainMotcle(k *portal.Keyword) motcle {
 }
 
 func (c *call) listKeywords() []motcle {
-	codes, thesauri := choiceOf(c.params.Get("motclelist")), choiceOf(c.params.Get("thesauruslist"))
+	codes, thesauri := c.choice(c.params, "motclelist"), c.choice(c.params, "thesauruslist")
 	var keywords []*portal.Keyword
 	for k := range c.Table.Keywords {
 		if codes.includes(code(k.Code)) || codes.isOpen() && thesauri.admits(code(k.Thesaurus.Code)) {
@@ -195,7 +195,7 @@ func (c *call) matchedKeywords(ranking *portal.Ranking, s *selection) (*marking,
 					labels = append(labels, markedLabel{text(label.Language), value})
 				}
 			}
-			if m.keywords[k] = labels != nil && s.usable(k); m.keywords[k] {
+			if m.keywords[k] = labels != nil && s.usable(k.Thesaurus); m.keywords[k] {
 				matched = append(matched, c.motcle(k, labels))
 			}
 		}

@@ -109,7 +109,9 @@ func (c *call) answer(reply *Reply) error {
 	if err != nil {
 		return err
 	}
-	if version := c.params.Get("version"); version != "3" {
+	if version := c.params.Get("version"); version == "" {
+		c.warn(missingParameter, "version", "")
+	} else if version != "3" {
 		c.warn(unknownValue, "version", version)
 	}
 	switch kind {
@@ -151,7 +153,9 @@ func (c *call) required(name string) (string, error) {
 }
 
 func (c *call) warn(key, parameter, value string) {
-	c.warnings = append(c.warnings, &Fault{key, parameter, text(value)})
+	if !slices.ContainsFunc(c.warnings, func(f *Fault) bool { return f.Parameter == parameter }) { // one for each is enough
+		c.warnings = append(c.warnings, &Fault{key, parameter, text(value)})
+	}
 }
 
 // option returns an optional parameter, whose default is the first of its values.

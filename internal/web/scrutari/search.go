@@ -1,6 +1,7 @@
 package scrutari
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -78,7 +79,11 @@ type feature struct {
 }
 
 func (c *call) rank(s *selection, also ...search.Query) (*portal.Ranking, error) {
-	return c.Portal.Rank(c.ctx, c.Table, portal.Search{Also: append(s.query(), also...), ByDate: s.byDate})
+	ranking, err := c.Portal.Rank(c.ctx, c.Table, portal.Search{Also: append(s.query(), also...), ByDate: s.words == nil})
+	if s.byDate { // Relevance separates equal dates. No date is the earliest, so it comes last.
+		slices.SortStableFunc(ranking.Records, func(a, b *portal.Record) int { return cmp.Compare(b.Stated, a.Stated) })
+	}
+	return ranking, err
 }
 
 // Reopen returns all that the search with an id finds, or for "" every fiche.
@@ -145,6 +150,9 @@ func (c *call) group(result *searchResult, records []*portal.Record, m *marking)
 	}
 	starting := c.params.Get("starttype")
 	only, isOnly := strings.CutPrefix(starting, "in:")
+	if !isOnly {
+		starting = c.option(c.params, "starttype", "global", "in_all")
+	}
 	shown := map[*portal.Record]bool{}
 	for _, r := range window(c, slices.Concat(members...)) {
 		shown[r] = true
@@ -185,7 +193,7 @@ func (c *call) meta(s *selection, count, keywords int) (*searchMeta, error) {
 		}
 	}
 	for _, name := range selecting {
-		if chosen := choiceOf(s.params.Get(name)); strings.HasSuffix(name, "list") && len(chosen.values) > 0 {
+		if chosen := s.lists[name]; len(chosen.values) > 0 {
 			meta.Options[name] = optionOf(chosen)
 		}
 	}
@@ -282,7 +290,7 @@ func (c *call) chosenFiches() (records []*portal.Record, err error) {
 		for _, spelling := range codes {
 			id, _ := strconv.ParseInt(spelling, 10, 64) // 0 names nothing
 			if r := c.Table.Record(id); r == nil {
-				c.warn(unknownValue, "fichelist", text(spelling))
+				c.warn(unknownValue, "fichelist", spelling)
 			} else if !slices.Contains(records, r) {
 				records = append(records, r)
 			}

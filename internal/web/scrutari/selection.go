@@ -47,12 +47,12 @@ func (c *call) paramsOf(parameter, id string) (url.Values, error) {
 // A selection is which fiches a request is about.
 type selection struct {
 	params url.Values
+	lists  map[string]choice
 	// words is nil if there is no q.
 	words   *query
 	filters search.And
-	// listed says which fiches the lists let through, and usable which keywords.
+	// listed says which fiches the lists let through.
 	listed func(*portal.Record) bool
-	usable func(*portal.Keyword) bool
 	byDate bool
 }
 
@@ -61,6 +61,10 @@ func (s *selection) query() search.And {
 		return s.filters
 	}
 	return append(search.And{s.words.Query}, s.filters...)
+}
+
+func (s *selection) usable(t *portal.Thesaurus) bool {
+	return s.lists["thesauruslist"].admits(code(t.Code))
 }
 
 // ownSelection reads the request's parameters, or those of the search that it reopens.
@@ -77,21 +81,35 @@ func (c *call) ownSelection() (*selection, error) {
 }
 
 func (c *call) selection(params url.Values) (s *selection, err error) {
-	s = &selection{params: params, listed: c.listed(params)}
-	thesauri := choiceOf(params.Get("thesauruslist"))
-	s.usable = func(k *portal.Keyword) bool { return thesauri.admits(code(k.Thesaurus.Code)) }
+	s = &selection{params: params, lists: map[string]choice{}}
+	for _, name := range selecting {
+		if strings.HasSuffix(name, "list") {
+			s.lists[name] = c.choice(params, name)
+		}
+	}
+	s.listed = c.listed(s.lists)
+	find := func(words search.Text) search.Query {
+		if len(s.lists["thesauruslist"].values) == 0 {
+			return words
+		}
+		return c.Portal.WithThesauri(c.Table, words, s.usable)
+	}
 	if source := strings.TrimSpace(params.Get("q")); source != "" {
 		if mode := c.option(params, "q-mode", "intersection", "union", "operation"); mode == "operation" {
-			s.words, err = c.advancedQuery(source)
+			s.words, err = c.advancedQuery(source, find)
 		} else {
-			s.words, err = simpleQuery(source, c.option(params, "wildchar", "end", "start", "both", "none"), mode == "union")
+			s.words, err = simpleQuery(source, c.option(params, "wildchar", "end", "start", "both", "none"), mode == "union", find)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	var relevance, date int
-	_, _ = fmt.Sscanf(params.Get("ponderation"), "%d,%d", &relevance, &date) // what is not given stays 0
+	if weights := params.Get("ponderation"); weights != "" {
+		if _, err := fmt.Sscanf(weights, "%d,%d", &relevance, &date); err != nil {
+			c.warn(malformedValue, "ponderation", weights)
+		}
+	}
 	s.byDate = date > relevance || s.words == nil
 
 	if s.listed != nil {
@@ -119,9 +137,24 @@ type choice struct {
 	values  []string
 }
 
-func choiceOf(value string) choice {
-	rest, exclude := strings.CutPrefix(strings.TrimSpace(value), "!")
-	return choice{exclude, list(rest)}
+// choice reads a list of codes, languages or categories. A value of the wrong form
+// is passed over; one that names nothing stays, as a member may have left.
+func (c *call) choice(params url.Values, name string) (chosen choice) {
+	rest, exclude := strings.CutPrefix(strings.TrimSpace(params.Get(name)), "!")
+	for _, typed := range list(rest) {
+		value := typed
+		if name == "langlist" {
+			value = search.Language(typed)
+		} else if _, err := strconv.ParseInt(typed, 10, 64); err != nil && name != "categorylist" {
+			value = ""
+		}
+		if value == "" {
+			c.warn(malformedValue, name, typed)
+		} else {
+			chosen = choice{exclude, append(chosen.values, value)}
+		}
+	}
+	return chosen
 }
 
 func (c choice) includes(value string) bool { return !c.exclude && slices.Contains(c.values, value) }
@@ -133,9 +166,8 @@ func (c choice) admits(value string) bool {
 
 // listed returns the test of the lists, or nil if there are none. Bases and
 // corpora add up, and an exclusion wins.
-func (c *call) listed(params url.Values) func(*portal.Record) bool {
-	bases, corpora := choiceOf(params.Get("baselist")), choiceOf(params.Get("corpuslist"))
-	categories, languages := choiceOf(params.Get("categorylist")), choiceOf(params.Get("langlist"))
+func (c *call) listed(lists map[string]choice) func(*portal.Record) bool {
+	bases, corpora, categories, languages := lists["baselist"], lists["corpuslist"], lists["categorylist"], lists["langlist"]
 	if len(bases.values)+len(corpora.values)+len(categories.values)+len(languages.values) == 0 {
 		return nil
 	}
@@ -167,10 +199,12 @@ func (c *call) filter(parameter, kind, token string) (search.Query, error) {
 			return names(value, k.Thesaurus.Code, k.Thesaurus.Base, k.Thesaurus.Name)
 		})), nil
 	case "lang":
-		return c.Table.Where(func(r *portal.Record) bool { return r.Language == value }), nil
+		language := search.Language(value)
+		return c.Table.Where(func(r *portal.Record) bool { return language != "" && r.Language == language }), nil
 	case "date":
 		if period, ok := periodOf(value); ok {
-			return search.And{period, c.Table.Where(func(r *portal.Record) bool { return r.Dated })}, nil
+			from, until := period.From.Unix(), period.Until.Unix()
+			return c.Table.Where(func(r *portal.Record) bool { return r.Dated && from <= r.Stated && r.Stated < until }), nil
 		}
 		return nil, &Fault{wrongDate, parameter, text(token)}
 	case "add":

@@ -136,8 +136,11 @@ func (t term) spelling() string {
 	return `"` + t.Words + `"`
 }
 
+// A finder gives the condition that a fiche has some words, in the thesauri that a search may use.
+type finder func(search.Text) search.Query
+
 // simpleQuery reads terms that must all match, or with union any.
-func simpleQuery(source, wildchar string, union bool) (*query, error) {
+func simpleQuery(source, wildchar string, union bool, find finder) (*query, error) {
 	q := new(query)
 	var parts []search.Query
 	var spellings []string
@@ -149,7 +152,7 @@ func simpleQuery(source, wildchar string, union bool) (*query, error) {
 		}
 		if strings.ContainsFunc(token, isWordRune) {
 			t := newTerm(token, wildchar)
-			q.terms, parts, spellings = append(q.terms, t), append(parts, t.Text), append(spellings, t.spelling())
+			q.terms, parts, spellings = append(q.terms, t), append(parts, find(t.Text)), append(spellings, t.spelling())
 		}
 	}
 	switch {
@@ -164,7 +167,7 @@ func simpleQuery(source, wildchar string, union bool) (*query, error) {
 }
 
 // advancedQuery reads an operation, whose bare words are prefixes, as the client's help has it.
-func (c *call) advancedQuery(source string) (*query, error) {
+func (c *call) advancedQuery(source string, find finder) (*query, error) {
 	q := &query{spelling: source}
 	var err error
 	q.Query, err = parseOperation("q", source, func(token string) (search.Query, error) {
@@ -179,15 +182,15 @@ func (c *call) advancedQuery(source string) (*query, error) {
 		}
 		t := newTerm(typed, "end")
 		q.terms = append(q.terms, t)
-		return c.scoped(scope, t.Text)
+		return c.scoped(scope, t.Text, find)
 	})
 	return q, err
 }
 
 // scoped limits words to the field that a prefix names.
-func (c *call) scoped(scope string, words search.Text) (search.Query, error) {
-	within := func(part func(*portal.Hit) []string) (search.Query, error) {
-		return search.And{words, c.Portal.InText(words, func(h *portal.Hit) string { return strings.Join(part(h), "\n") })}, nil
+func (c *call) scoped(scope string, words search.Text, find finder) (search.Query, error) {
+	within := func(part func(*portal.Hit) []string) search.Query {
+		return search.And{words, c.Portal.InText(words, func(h *portal.Hit) string { return strings.Join(part(h), "\n") })}
 	}
 	switch scope {
 	case "":
@@ -198,9 +201,12 @@ func (c *call) scoped(scope string, words search.Text) (search.Query, error) {
 	case authorsAttr:
 		words.Field = search.InAuthors
 	case "soustitre":
-		return within(func(h *portal.Hit) []string { return []string{h.Excerpt} })
+		// The index has a fiche's whole subtitle; a feed's entry has its excerpt in its place.
+		subtitle := words
+		subtitle.Field = search.InSubtitle
+		return search.Or{subtitle, within(func(h *portal.Hit) []string { return []string{h.Excerpt} })}, nil
 	case "supplement":
-		return within(func(h *portal.Hit) []string { return append(attributeValues(h, ""), ficheOf(h).Complements...) })
+		return within(func(h *portal.Hit) []string { return append(attributeValues(h, ""), ficheOf(h).Complements...) }), nil
 	default:
 		if !strings.Contains(scope, ":") {
 			return nil, &Fault{unknownScope, "q", text(scope)}
@@ -208,9 +214,9 @@ func (c *call) scoped(scope string, words search.Text) (search.Query, error) {
 		if !c.hasAttribute(scope) {
 			return nil, &Fault{unknownAttr, "q", text(scope)}
 		}
-		return within(func(h *portal.Hit) []string { return attributeValues(h, scope) })
+		return within(func(h *portal.Hit) []string { return attributeValues(h, scope) }), nil
 	}
-	return words, nil
+	return find(words), nil
 }
 
 func (c *call) hasAttribute(name string) bool {
