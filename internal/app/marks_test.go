@@ -1,6 +1,8 @@
 package app_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"strings"
@@ -8,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
@@ -57,5 +60,39 @@ func TestAFileOfMarksWithABadLineAddsNothing(t *testing.T) {
 		if n, err := user.SubscriptionCount(t.Context()); n != 0 || err != nil {
 			t.Errorf("%s leaves %d subscriptions, %v", bad, n, err)
 		}
+	}
+}
+
+func TestPackedImportsAreBounded(t *testing.T) {
+	// Gzip members may follow each other, so a MiB is packed once and repeated.
+	packed := func(start, filler string, mib int, end string) *bytes.Reader {
+		member := func(text string) []byte {
+			var out bytes.Buffer
+			z := gzip.NewWriter(&out)
+			if _, err := z.Write([]byte(text)); errors.Join(err, z.Close()) != nil {
+				t.Fatal("cannot pack")
+			}
+			return out.Bytes()
+		}
+		return bytes.NewReader(bytes.Join([][]byte{member(start), bytes.Repeat(member(filler), mib), member(end)}, nil))
+	}
+	db := storetest.Open(t, storetest.SQLite(t))
+	account, err := db.CreateAccount(t.Context(), store.Account{Name: "desk"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	user := app.New(db, fetch.New(fetch.Options{Offline: true})).As(account)
+	letters := strings.Repeat("x", 1<<20)
+	list := func(mib int) (app.ImportReport, error) {
+		return user.ImportList(t.Context(), packed(`<opml><body><outline xmlUrl="https://example.org/feed"/>`, "<!--"+letters+"-->", mib, "</body></opml>"))
+	}
+	if report, err := list(65); !errors.Is(err, feed.ErrDecompressed) || report.Added != 0 {
+		t.Errorf("a list of 65 MiB: %+v, %v", report, err)
+	}
+	if report, err := list(63); err != nil || report.Added != 1 {
+		t.Errorf("a list of 63 MiB: %+v, %v", report, err)
+	}
+	if _, err := user.ImportMarks(t.Context(), packed("{", letters, 65, "}")); err == nil || !strings.Contains(err.Error(), "line 1 is longer than 64 MiB") {
+		t.Errorf("a line of 65 MiB: %v", err)
 	}
 }

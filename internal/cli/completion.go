@@ -56,9 +56,14 @@ func (c *completeCmd) Run(parser *kong.Kong, con *console) error {
 	// To bash, the = after a flag is a word.
 	before := slices.DeleteFunc(c.Words[:len(c.Words)-1], func(word string) bool { return word == "=" })
 	typed := strings.TrimPrefix(c.Words[len(c.Words)-1], "=")
+	// To fish, a flag with its = and its value is one word.
+	var lead string
+	if flag, value, ok := strings.Cut(typed, "="); ok && strings.HasPrefix(flag, "--") {
+		before, lead, typed = append(before, flag), flag+"=", value
+	}
 	for _, offer := range offers(commandIn(parser.Model.Node, before), before, strings.HasPrefix(typed, "-")) {
 		if offer != "" && strings.HasPrefix(offer, typed) {
-			if _, err := fmt.Fprintln(con.out, offer); err != nil {
+			if _, err := fmt.Fprintln(con.out, lead+offer); err != nil {
 				return err
 			}
 		}

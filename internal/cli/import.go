@@ -36,8 +36,11 @@ func (c *importCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", fetch.Redact(c.From), err)
 	}
-	_, err = fmt.Fprintf(con.out, "feeds: %d new, %d already there\nentries: %d, of which %d read and %d starred\n",
-		report.Added, report.Existing, report.Entries, report.Read, report.Starred)
+	summary := fmt.Sprintf("feeds: %d new, %d already there", report.Added, report.Existing)
+	if report.Entries > 0 {
+		summary += fmt.Sprintf("\nentries: %d, of which %d read and %d starred", report.Entries, report.Read, report.Starred)
+	}
+	_, err = fmt.Fprintln(con.out, summary)
 	if err == nil && len(report.Refused) > 0 {
 		return errReported
 	}
