@@ -85,6 +85,7 @@ func (b bench) folders(pages int) {
 			writePage(dir, page, 0)
 		}
 		syscall.Sync() // or the first run would wait for these files to reach the disk
+		readAll(dir)
 		args := []string{dir, "--state", dir + ".state"}
 		first[i] = b.run(fmt.Sprint(n, " pages, first run"), fmt.Sprint(n, " added"), args...)
 		again := b.run(fmt.Sprint(n, " pages, no change"), "every file is up to date", args...)
@@ -99,6 +100,17 @@ func (b bench) folders(pages int) {
 	growth, cores := first[1].cpu/first[0].cpu, first[1].cpu/first[1].wall
 	fmt.Printf("ten times the pages take %.1f times the CPU; goal 12 at most: %s\n", growth, rig.Verdict(growth <= 12))
 	fmt.Printf("the first run keeps %.2f cores busy; goal 1.5 of 2 idle ones: %s\n", cores, rig.Verdict(cores >= 1.5))
+}
+
+// readAll starts both sizes alike, in the system's cache, from which the large one
+// may have been dropped while it was being written.
+func readAll(dir string) {
+	files, err := filepath.Glob(filepath.Join(dir, "*", "*"))
+	rig.Must(err)
+	for _, file := range files {
+		_, err := os.ReadFile(file)
+		rig.Must(err)
+	}
 }
 
 // writePage writes an article of about 6 kB inside a template.
