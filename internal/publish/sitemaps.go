@@ -35,66 +35,60 @@ type SitemapLayout struct {
 	Type string
 }
 
-// names returns the names of n sitemaps, and that of their index or "".
-func (l SitemapLayout) names(n int) (parts []string, index string) {
-	if l.Stem != "" {
-		parts = []string{l.Stem + l.Ending}
-		for i := 1; i < n; i++ {
-			parts, index = append(parts, l.Stem+strconv.Itoa(i)+l.Ending), l.Stem+"_index.xml"
-		}
-		return parts, index
+// partName returns the name of a sitemap under an index, counting from 0.
+func (l SitemapLayout) partName(i int) string {
+	switch {
+	case l.Stem != "" && i == 0:
+		return l.Stem + l.Ending
+	case l.Stem != "":
+		return l.Stem + strconv.Itoa(i) + l.Ending
+	case l.Gzip:
+		return fmt.Sprintf("sitemap-%d.xml.gz", i+1)
 	}
-	if n == 1 && !l.Gzip {
-		return []string{sitemapName}, ""
+	return fmt.Sprintf("sitemap-%d.xml", i+1)
+}
+
+func (l SitemapLayout) indexName() string {
+	if l.Stem == "" {
+		return sitemapName
 	}
-	for i := range n {
-		if parts = append(parts, fmt.Sprintf("sitemap-%d.xml", i+1)); l.Gzip {
-			parts[i] += ".gz"
-		}
-	}
-	return parts, sitemapName
+	return l.Stem + "_index.xml"
 }
 
 // entrance returns the name of the file that leads to all addresses, given the
 // files that there are.
 func (l SitemapLayout) entrance(exists func(name string) bool) string {
-	parts, index := l.names(2)
-	if l.Stem == "" || exists(index) {
-		return index
+	if l.Stem == "" || exists(l.indexName()) {
+		return l.indexName()
 	}
-	return parts[0]
+	return l.partName(0)
 }
 
 // sitemaps adds the sitemaps and, after them, any index.
 func (o *output) sitemaps(s *site) error {
 	l := o.Sitemap
-	var parts [][]item
-	var documents [][]byte
-	for rest := s.items; len(rest) > 0 || len(parts) == 0; {
+	var index []*feed.Entry
+	for rest := s.items; len(rest) > 0 || len(index) == 0; {
 		data, n, err := l.fill(s, rest)
 		if err != nil {
 			return err
 		}
-		parts, documents, rest = append(parts, rest[:n]), append(documents, data), rest[n:]
-	}
-	names, indexName := l.names(len(parts))
-	var index []*feed.Entry
-	for i, name := range names {
-		var newest time.Time
-		for _, it := range parts[i] {
-			newest = latest(newest, it.history.Modified)
-		}
 		// The protocol has no way to list nothing, and sitemap_gen.py writes this.
-		file, err := o.add(document{name: name, write: rendered(documents[i]), first: newest, unchecked: len(parts[i]) == 0})
-		if err != nil {
+		d := document{name: l.partName(len(index)), write: rendered(data), unchecked: n == 0}
+		for _, it := range rest[:n] {
+			d.first = latest(d.first, it.history.Modified)
+		}
+		alone := n == len(s.items) && (!l.Gzip || l.Stem != "")
+		if alone && l.Stem == "" {
+			d.name = sitemapName
+		}
+		file, err := o.add(d)
+		if err != nil || alone {
 			return err
 		}
-		index = append(index, &feed.Entry{Link: s.base.File(name), Updated: file.Modified})
+		index, rest = append(index, &feed.Entry{Link: s.base.File(d.name), Updated: file.Modified}), rest[n:]
 	}
-	if indexName == "" {
-		return nil
-	}
-	_, err := o.add(document{name: indexName, write: render(feed.SitemapIndex, feed.Head{}, index, same), stage: pointers})
+	_, err := o.add(document{name: l.indexName(), write: render(feed.SitemapIndex, feed.Head{}, index, same), stage: pointers})
 	return err
 }
 

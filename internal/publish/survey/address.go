@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"regexp"
@@ -73,7 +74,8 @@ func normalize(address string) string {
 	end := strings.IndexAny(rest+"/", "/?")
 	scheme = strings.ToLower(scheme)
 	origin := scheme + "://" + fetch.Host(&url.URL{Scheme: scheme, Host: rest[:end]})
-	return uri.Resolve(origin, "/./"+strings.TrimPrefix(rest[end:], "/")) // after "/." a doubled slash names no host
+	path, _, _ := strings.Cut(rest[end:], "?")
+	return origin + cmp.Or(uri.RemoveDots(path), "/") + rest[end+len(path):]
 }
 
 // unescape returns an address as a person reads it.

@@ -182,6 +182,7 @@ func (s *Survey) Pages() []*Page {
 	} else {
 		s.withhold()
 	}
+	s.byIdentity = nil // it is large, and has done its work
 	listed := make([]*Page, 0, len(s.pages))
 	for _, p := range s.pages {
 		if p.omitted == "" {

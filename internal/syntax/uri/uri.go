@@ -37,7 +37,7 @@ func Resolve(base, ref string) string {
 	if ref[0] != '/' {
 		ref = path[:strings.LastIndexByte(path, '/')+1] + ref
 	}
-	return origin + removeDots(ref) + tail
+	return origin + RemoveDots(ref) + tail
 }
 
 // Scheme returns the part of an absolute reference before its colon, or "".
@@ -61,9 +61,9 @@ func IsWeb(ref string) bool {
 	return (strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http")) && strings.HasPrefix(ref[len(scheme):], "://")
 }
 
-// removeDots applies the "." and ".." of a path from the root. A relative path
+// RemoveDots applies the "." and ".." of a path from the root. A relative path
 // keeps them, since what it will be resolved against is not known yet.
-func removeDots(path string) string {
+func RemoveDots(path string) string {
 	if !strings.HasPrefix(path, "/") || !strings.Contains(path, "/.") {
 		return path
 	}
