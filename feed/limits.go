@@ -13,6 +13,7 @@ type Limits struct {
 	Token int
 	// Parts is the most attributes in one tag, and the most fields in one entry or
 	// in the head. Markup in a text does not count. The default is 100,000.
+	// ScrutariData, whose head holds its thesauri, may have 50 times as many.
 	Parts int
 	// Expansion is the most bytes that declared entities may add to a document.
 	// The default is 8 MiB.
@@ -20,8 +21,8 @@ type Limits struct {
 	// Decompressed is the most bytes that a gzip document may unpack to. The
 	// default is 1 GiB.
 	Decompressed int64
-	// Fiches is the most fiches in a ScrutariData file, which are all held until
-	// its end. The default is 1,000,000.
+	// Fiches is the most fiches in a ScrutariData file. They all wait for its
+	// end, in a temporary file if there are over a thousand. The default is 1,000,000.
 	Fiches int
 	// Repeats is how many problems of one code are listed before the rest are
 	// only counted. The default is 10.

@@ -3,6 +3,7 @@ package scrutari
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/codec/ns"
@@ -14,6 +15,9 @@ import (
 // maxRepeated bounds, in bytes, what many fiches repeat: a name, a corpus's
 // address, and all the labels of one keyword together.
 const maxRepeated = 4096
+
+// partsScale makes room in the head for half a million keywords in three languages.
+const partsScale = 50
 
 // Detect returns the kind of Scrutari file whose root r is at, or "".
 func Detect(r *xmlread.Reader) feed.Format {
@@ -34,11 +38,15 @@ func Read(r *xmlread.Reader, out *stream.Stream) {
 	if Detect(r) == feed.ScrutariHeader {
 		found = readHeader(r, out.Head())
 	} else {
-		r.HoldAll()
+		r.ScaleParts(partsScale)
 		p := newReader(r, out)
+		defer p.records.close()
+		defer p.groups.close()
 		if found = p.readBase(); found {
 			r.Finish()
-			p.send()
+			if err := p.send(); err != nil {
+				r.Doc().Fail(err)
+			}
 		}
 	}
 	if !found && !r.Cut {
@@ -51,15 +59,19 @@ type reader struct {
 	out       *stream.Stream
 	catalogue feed.Catalogue
 	icon      string
-	records   []*record
+	records   spool[record]
+	fiches    int
 	// corpora and thesauri find, by name, what the indexations refer to.
 	corpora  map[string]*corpusIndex
 	thesauri map[string]*thesaurusIndex
-	groups   []group
+	groups   spool[group]
 }
 
 func newReader(r *xmlread.Reader, out *stream.Stream) *reader {
-	return &reader{Reader: r, out: out, corpora: map[string]*corpusIndex{}, thesauri: map[string]*thesaurusIndex{}}
+	return &reader{
+		Reader: r, out: out, corpora: map[string]*corpusIndex{}, thesauri: map[string]*thesaurusIndex{},
+		records: spool[record]{batch: 1024}, groups: spool[group]{batch: 256},
+	}
 }
 
 func (p *reader) readBase() (found bool) {
@@ -107,20 +119,22 @@ func (p *reader) readCorpus() {
 	name := p.short(p.Attr(corpusName))
 	in := p.corpora[name]
 	if in == nil {
-		in = &corpusIndex{place: len(p.catalogue.Corpora), records: map[string]*record{}}
+		in = &corpusIndex{place: len(p.catalogue.Corpora), fiches: map[string]int{}}
 		p.corpora[name] = in
 		p.catalogue.Corpora = append(p.catalogue.Corpora, feed.Corpus{Name: name})
 	}
 	addFiche := func() {
-		if doc := p.Doc(); len(p.records) == doc.Limits.Fiches {
+		if doc := p.Doc(); p.fiches == doc.Limits.Fiches {
 			doc.FailLimit(feed.ErrTooManyFiches, doc.Limits.Fiches)
 			return
 		}
 		if rec := p.readFiche(name); !p.Cut {
-			p.records = append(p.records, rec)
-			if in.records[rec.ID] == nil {
-				in.records[rec.ID] = rec
+			if _, seen := in.fiches[rec.ID]; !seen {
+				in.fiches[strings.Clone(rec.ID)] = p.fiches // it shares its memory with the fiche's text
 			}
+			p.records.add(rec)
+			p.fiches++
+			p.Release()
 		}
 	}
 	p.Rescue(fiche, p.out, addFiche) // a fiche outside any corpus goes with the last one
@@ -237,16 +251,19 @@ func (p *reader) short(value string) string {
 }
 
 func (p *reader) readGroup() {
-	g := group{corpus: p.Attr(corpusPath), thesaurus: p.Attr(thesaurusPath)}
+	g := group{Corpus: p.Attr(corpusPath), Thesaurus: p.Attr(thesaurusPath)}
 	for kind := range p.Children(indexationGroup) {
-		if len(g.links) == maxLinks {
-			p.groups, g.links = append(p.groups, g), make([]link, 0, maxLinks)
+		if len(g.Links) == maxLinks {
+			p.groups.add(g)
+			g.Links = make([]link, 0, maxLinks)
 		}
 		if kind == indexation {
-			g.links = append(g.links, link{
-				fiche: p.Attr(ficheID), keyword: p.Attr(motcleID), weight: cmp.Or(p.ParseInt(p.Attr(poids)), 1), at: p.Position(),
+			g.Links = append(g.Links, link{
+				Fiche: p.Attr(ficheID), Keyword: p.Attr(motcleID), Weight: cmp.Or(p.ParseInt(p.Attr(poids)), 1), At: p.Position(),
 			})
+			p.Release()
 		}
 	}
-	p.groups = append(p.groups, g)
+	p.groups.add(g)
+	p.Release()
 }

@@ -12,22 +12,22 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
 
-func (p *reader) readFiche(corpus string) *record {
-	rec := &record{Fiche: feed.Fiche{Corpus: corpus, ID: p.Attr(ficheID)}, base: p.Base()}
+func (p *reader) readFiche(corpus string) record {
+	rec := record{Fiche: feed.Fiche{Corpus: corpus, ID: p.Attr(ficheID)}, Base: p.Base()}
 	var attrs attributes
 	for kind := range p.Children(fiche) {
 		switch kind {
 		case titre:
-			xmlread.First(&rec.title, p.Literal())
+			xmlread.First(&rec.Title, p.Literal())
 		case soustitre:
-			xmlread.First(&rec.summary, markup.Escape(p.Literal()))
+			xmlread.First(&rec.Summary, markup.Escape(p.Literal()))
 		case href:
-			xmlread.First(&rec.href, p.Literal())
+			xmlread.First(&rec.Href, p.Literal())
 		case lang:
-			xmlread.First(&rec.language, p.Literal())
+			xmlread.First(&rec.Language, p.Literal())
 		case date:
-			if rec.published.IsZero() {
-				rec.published, rec.Date = p.readDate()
+			if rec.Published.IsZero() {
+				rec.Published, rec.Date = p.readDate()
 			}
 		case ficheIcon:
 			xmlread.First(&rec.Icon, p.URL())

@@ -11,18 +11,18 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/syntax/uri"
 )
 
-// A record is a fiche that waits for the end of the file, in less room than an entry.
+// A record is a fiche that waits for the end of the file. Its fields are
+// exported for the spool, as are those of a group.
 type record struct {
 	feed.Fiche
-	title, summary, language string
-	base, href               string
-	published                time.Time
-	links                    []resolved
+	Title, Summary, Language string
+	Base, Href               string
+	Published                time.Time
 }
 
 type corpusIndex struct {
-	place   int // in the catalogue
-	records map[string]*record
+	place  int            // in the catalogue
+	fiches map[string]int // their places in the file
 }
 
 type thesaurusIndex struct {
@@ -32,24 +32,30 @@ type thesaurusIndex struct {
 
 // A group is an indexation-group, whose links name things that may come later.
 type group struct {
-	corpus, thesaurus string
-	links             []link
+	Corpus, Thesaurus string
+	Links             []link
 }
 
-// maxLinks splits a long group, which would otherwise be copied each time it grew.
-const maxLinks = 1024
+// maxLinks splits a long group, so that it can be spooled.
+const maxLinks = 128
 
 type link struct {
-	fiche, keyword string
-	weight         int
-	at             input.Position
+	Fiche, Keyword string
+	Weight         int
+	At             input.Position
 }
 
 // A resolved link has the places of its thesaurus and its keyword in the catalogue.
-type resolved struct{ thesaurus, keyword, weight int }
+type resolved struct {
+	thesaurus, keyword int32
+	weight             int
+}
 
-func (p *reader) send() {
-	p.resolve()
+func (p *reader) send() error {
+	links, err := p.resolve()
+	if err != nil {
+		return err
+	}
 	c, h := &p.catalogue, p.out.Head()
 	h.Catalogue, h.Icon = c, p.icon
 	if c.Authority != "" || c.Name != "" {
@@ -64,46 +70,45 @@ func (p *reader) send() {
 	for i, t := range c.Thesauri {
 		schemes[i] = c.URI(thesaurus.Name, t.Name)
 	}
-	for i, rec := range p.records {
-		p.records[i] = nil
-		p.out.Entry(p.entry(rec, schemes))
-	}
+	return p.records.each(func(rec *record) {
+		p.out.Entry(p.entry(rec, links[0], schemes))
+		links = links[1:]
+	})
 }
 
-// resolve gives each link to its fiche.
-func (p *reader) resolve() {
-	for _, g := range p.groups {
-		in, of := cmp.Or(p.corpora[g.corpus], new(corpusIndex)), cmp.Or(p.thesauri[g.thesaurus], new(thesaurusIndex))
-		var rec *record
-		for _, l := range g.links {
-			if rec == nil || rec.ID != l.fiche { // a fiche's links mostly come together
-				rec = in.records[l.fiche]
-			}
-			switch keyword, found := of.keywords[l.keyword]; {
-			case rec != nil && found:
-				rec.links = append(rec.links, resolved{of.place, keyword, l.weight})
+// resolve returns the links of each fiche.
+func (p *reader) resolve() ([][]resolved, error) {
+	links := make([][]resolved, p.fiches)
+	err := p.groups.each(func(g *group) {
+		in, of := cmp.Or(p.corpora[g.Corpus], new(corpusIndex)), cmp.Or(p.thesauri[g.Thesaurus], new(thesaurusIndex))
+		for _, l := range g.Links {
+			i, hasFiche := in.fiches[l.Fiche]
+			switch keyword, hasKeyword := of.keywords[l.Keyword]; {
+			case hasFiche && hasKeyword:
+				links[i] = append(links[i], resolved{int32(of.place), int32(keyword), l.Weight}) //nolint:gosec // the limit on parts bounds them
 			case p.Cut: // what it names may be in the part that is missing
-			case rec == nil:
-				p.ReportAt(feed.DanglingLink, l.at, "corpus %.80q has no fiche %.80q; the indexation is left out", g.corpus, l.fiche)
+			case !hasFiche:
+				p.ReportAt(feed.DanglingLink, l.At, "corpus %.80q has no fiche %.80q; the indexation is left out", g.Corpus, l.Fiche)
 			default:
-				p.ReportAt(feed.DanglingLink, l.at, "thesaurus %.80q has no keyword %.80q; the indexation is left out", g.thesaurus, l.keyword)
+				p.ReportAt(feed.DanglingLink, l.At, "thesaurus %.80q has no keyword %.80q; the indexation is left out", g.Thesaurus, l.Keyword)
 			}
 		}
-	}
-	p.groups, p.thesauri = nil, nil
+	})
+	p.thesauri = nil
 	for _, in := range p.corpora {
-		in.records = nil
+		in.fiches = nil
 	}
+	return links, err
 }
 
-func (p *reader) entry(rec *record, schemes []string) *feed.Entry {
+func (p *reader) entry(rec *record, links []resolved, schemes []string) *feed.Entry {
 	c := &p.catalogue
-	e := &feed.Entry{Title: rec.title, Summary: rec.summary, Language: rec.language, Published: rec.published, Fiche: new(rec.Fiche)}
+	e := &feed.Entry{Title: rec.Title, Summary: rec.Summary, Language: rec.Language, Published: rec.Published, Fiche: new(rec.Fiche)}
 	if rec.ID != "" {
 		e.ID = c.URI(fiche.Name, rec.Corpus, rec.ID)
 	}
-	if rec.href != "" {
-		e.Link = uri.Resolve(cmp.Or(c.Corpora[p.corpora[rec.Corpus].place].Base, rec.base), rec.href)
+	if rec.Href != "" {
+		e.Link = uri.Resolve(cmp.Or(c.Corpora[p.corpora[rec.Corpus].place].Base, rec.Base), rec.Href)
 	}
 	for _, a := range rec.Attributes {
 		switch {
@@ -112,12 +117,12 @@ func (p *reader) entry(rec *record, schemes []string) *feed.Entry {
 				e.Authors = append(e.Authors, feed.Person{Name: name})
 			}
 		case a.Name == thumbnailAttr && len(a.Values) > 0:
-			e.Image = uri.Resolve(rec.base, a.Values[0])
+			e.Image = uri.Resolve(rec.Base, a.Values[0])
 		}
 	}
-	seen := map[[2]int]bool{}
-	for _, l := range rec.links {
-		if key := [2]int{l.thesaurus, l.keyword}; !seen[key] {
+	seen := map[[2]int32]bool{}
+	for _, l := range links {
+		if key := [2]int32{l.thesaurus, l.keyword}; !seen[key] {
 			seen[key] = true
 			t := &c.Thesauri[l.thesaurus]
 			k := t.Keywords[l.keyword]
