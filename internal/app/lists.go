@@ -13,6 +13,7 @@ import (
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/format/ocs"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/syntax/markup"
 )
@@ -63,6 +64,7 @@ func (u *User) ImportList(ctx context.Context, r io.Reader) (report ImportReport
 
 func readList(r io.Reader) (plans []store.Plan, cut bool, err error) {
 	var format feed.Format
+	editions := ocs.Choice{}
 	for event, err := range sheaf.Events(r, sheaf.WithLimits(feed.Limits{Decompressed: fetch.DefaultMaxBytes})) {
 		if err != nil {
 			return nil, false, fault.Invalid.Errorf("the list cannot be read: %w", err)
@@ -75,7 +77,7 @@ func readList(r io.Reader) (plans []store.Plan, cut bool, err error) {
 		case *feed.Problem:
 			cut = cut || event.Code == feed.Truncated
 		case *feed.Entry:
-			if event.Feed != "" {
+			if event.Feed != "" && (format != feed.OCS || editions.Takes(event)) {
 				plans = append(plans, planOf(event, format))
 			}
 			if len(plans) > maxListed {

@@ -128,7 +128,7 @@ func (u *User) ImportMarks(ctx context.Context, r io.Reader) (MoveReport, error)
 	if _, isOurs := errors.AsType[*fs.PathError](err); isOurs {
 		return MoveReport{}, err
 	}
-	if err := cmp.Or(err, eachMarksLine(io.NewSectionReader(checked, 0, size), func(marksLine, int) error { return nil })); err != nil {
+	if err := cmp.Or(err, eachMarksLine(ctx, io.NewSectionReader(checked, 0, size), func(marksLine, int) error { return nil })); err != nil {
 		return MoveReport{}, fault.Invalid.Errorf("%w", err)
 	}
 	m, err := u.newMove(ctx)
@@ -136,7 +136,7 @@ func (u *User) ImportMarks(ctx context.Context, r io.Reader) (MoveReport, error)
 		return MoveReport{}, err
 	}
 	waiting := waitingLines{byFeed: map[markedFeed][]marksLine{}}
-	err = eachMarksLine(io.NewSectionReader(checked, 0, size), func(line marksLine, size int) error {
+	err = eachMarksLine(ctx, io.NewSectionReader(checked, 0, size), func(line marksLine, size int) error {
 		if waiting.add(line, size) {
 			return waiting.flush(ctx, m)
 		}
@@ -149,11 +149,11 @@ func (u *User) ImportMarks(ctx context.Context, r io.Reader) (MoveReport, error)
 }
 
 // eachMarksLine calls fn with each line of a file of marks, and its size in bytes.
-func eachMarksLine(r io.Reader, fn func(line marksLine, size int) error) error {
+func eachMarksLine(ctx context.Context, r io.Reader, fn func(line marksLine, size int) error) error {
 	empty := true
 	err := input.Lines{MaxMiB: maxMarksLine >> 20, Problem: refuseDamage}.Each(r, func(number int, text []byte) error {
-		if text = bytes.Trim(text, "\uFEFF \t"); len(text) == 0 {
-			return nil
+		if text = bytes.Trim(text, "\uFEFF \t"); len(text) == 0 || ctx.Err() != nil {
+			return ctx.Err() // since a small file may unpack to hours of lines
 		}
 		var line marksLine
 		if err := json.Unmarshal(text, &line); err != nil || line.Entry == nil || line.Feed.URL == "" {

@@ -3,6 +3,7 @@ package app_test
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -94,5 +95,10 @@ func TestPackedImportsAreBounded(t *testing.T) {
 	}
 	if _, err := user.ImportMarks(t.Context(), packed("{", letters, 65, "}")); err == nil || !strings.Contains(err.Error(), "line 1 is longer than 64 MiB") {
 		t.Errorf("a line of 65 MiB: %v", err)
+	}
+	over, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := user.ImportMarks(over, packed("", strings.Repeat("\n", 1<<20), 2, "{")); !errors.Is(err, context.Canceled) {
+		t.Errorf("blank lines after the request's time: %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package harvest_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/sheaf-feeds/sheaf/internal/app"
@@ -85,5 +86,10 @@ func TestDirectoryGivesOneFeedForEachChannelAndLanguage(t *testing.T) {
 		r.site.serve("/list", directory)
 		r.subscribe("/list")
 		r.follows(r.user, "All /list", "All /en.rdf", "All /es.rss", "All /tides")
+
+		importer := r.newUser("importer")
+		_, err := importer.ImportList(r.Context(), strings.NewReader(directory))
+		r.check(err)
+		r.follows(importer, "All /en.rdf", "All /es.rss", "All /tides")
 	})
 }
