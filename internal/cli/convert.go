@@ -10,6 +10,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf"
@@ -111,8 +112,12 @@ func (c *convertCmd) Run(con *console) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	defer doc.Close()
-	convert := func(w io.Writer) error { return writeDocument(con, w, feed.Format(c.To), c.events(con, name, doc)) }
+	closeDoc := sync.OnceFunc(func() { _ = doc.Close() })
+	defer closeDoc()
+	convert := func(w io.Writer) error {
+		defer closeDoc() // -o may name it, and Windows does not replace an open file
+		return writeDocument(con, w, feed.Format(c.To), c.events(con, name, doc))
+	}
 	if c.Output == "" || c.Output == "-" {
 		return convert(con.out)
 	}
