@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"reflect"
 	"slices"
 	"strings"
 	"syscall"
@@ -18,24 +17,37 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-type commands struct {
-	Parse    parseCmd    `cmd:"" help:"Print documents of any format as JSON."`
-	Convert  convertCmd  `cmd:"" help:"Write a document in another format."`
-	Validate validateCmd `cmd:"" help:"Check documents, or all that a site publishes, and say how to mend them."`
-	Discover discoverCmd `cmd:"" help:"Find the feeds, sitemaps and catalogues of a site."`
-	Publish  publishCmd  `cmd:"" help:"Write the sitemaps, feeds and catalogue of a site."`
-	Announce announceCmd `cmd:"" help:"Tell hubs, clouds and search engines what changed."`
-	Scrape   scrapeCmd   `cmd:"" help:"Make a feed of the list of items on a page."`
-	Serve    serveCmd    `cmd:"" help:"Harvest sources, and serve a reader and its APIs."`
-	Search   searchCmd   `cmd:"" help:"Search the entries that have been harvested."`
-	Import   importCmd   `cmd:"" help:"Move in from a list of feeds, a file of marks or a running Miniflux."`
-	User     userCmd     `cmd:"" help:"Manage the accounts of a server."`
-	Backup   backupCmd   `cmd:"" help:"Copy all the data of a server to a file, while it runs."`
-	Restore  restoreCmd  `cmd:"" help:"Load a backup into an empty SQLite or PostgreSQL store."`
+// commands returns the grammar for a call. That is only the command called, since
+// building the flags of all takes longer than reading a small document.
+func commands(args []string) []kong.Option {
+	var all, only []kong.Option
+	add := func(name string, flags any, help string) {
+		if all = append(all, kong.DynamicCommand(name, help, "", flags)); len(args) > 0 && args[0] == name {
+			only = all[len(all)-1:]
+		}
+	}
+	add("parse", new(parseCmd), "Print documents of any format as JSON.")
+	add("convert", new(convertCmd), "Write a document in another format.")
+	add("validate", new(validateCmd), "Check documents, or all that a site publishes, and say how to mend them.")
+	add("discover", new(discoverCmd), "Find the feeds, sitemaps and catalogues of a site.")
+	add("publish", new(publishCmd), "Write the sitemaps, feeds and catalogue of a site.")
+	add("announce", new(announceCmd), "Tell hubs, clouds and search engines what changed.")
+	add("scrape", new(scrapeCmd), "Make a feed of the list of items on a page.")
+	add("serve", new(serveCmd), "Harvest sources, and serve a reader and its APIs.")
+	add("search", new(searchCmd), "Search the entries that have been harvested.")
+	add("import", new(importCmd), "Move in from a list of feeds, a file of marks or a running Miniflux.")
+	add("user", new(userCmd), "Manage the accounts of a server.")
+	add("backup", new(backupCmd), "Copy all the data of a server to a file, while it runs.")
+	add("restore", new(restoreCmd), "Load a backup into an empty SQLite or PostgreSQL store.")
+	add("completion", new(completionCmd), "Print the script that completes commands in a shell.")
+	if only != nil {
+		return only
+	}
+	return append(all, kong.DynamicCommand("complete", "", "", new(completeCmd), "hidden"))
+}
 
-	Completion completionCmd `cmd:"" help:"Print the script that completes commands in a shell."`
-	Complete   completeCmd   `cmd:"" hidden:""`
-	Version    versionFlag   `help:"Print the version."`
+type globalFlags struct {
+	Version versionFlag `help:"Print the version."`
 }
 
 // The exit statuses.
@@ -91,29 +103,17 @@ func untilSignal() context.Context {
 	return ctx
 }
 
-// grammarFor returns commands, or for a call of a document command just that one:
-// building the flags of all of them takes longer than reading a small document.
-func grammarFor(args []string) any {
-	if len(args) > 0 && slices.Contains([]string{"parse", "convert", "validate", "discover", "scrape"}, args[0]) {
-		all := reflect.TypeFor[commands]()
-		command, _ := all.FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, args[0]) })
-		version, _ := all.FieldByName("Version")
-		return reflect.New(reflect.StructOf([]reflect.StructField{command, version})).Interface()
-	}
-	return &commands{}
-}
-
 // Main runs the process's command line and returns its exit status.
 func Main() int {
 	con := &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}
 	args := os.Args[1:]
-	parser := kong.Must(grammarFor(args),
+	parser := kong.Must(new(globalFlags), append(commands(args),
 		kong.Name("sheaf"),
 		kong.Description("Read, write, validate, publish and harvest feeds and sitemaps."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindSingletonProvider(untilSignal),
 		kong.Bind(con),
-	)
+	)...)
 	if len(args) == 0 { // a wrong call, to which the help is the best answer
 		parser.Stdout, parser.Exit, args = con.err, func(int) { os.Exit(exitUsage) }, []string{"help"}
 	}
