@@ -15,7 +15,7 @@ type Index interface {
 	WordsStarting(ctx context.Context, prefix string, shortest, longest int) ([]Word, error)
 	// Scan goes through the entries that match.
 	Scan(ctx context.Context, scan *Scan) error
-	// Share estimates which part of all entries, from 0 to 1, match.
+	// Share estimates which part of all entries, from 0 to 1, match. Each phrase has one term.
 	Share(ctx context.Context, q Query) (float64, error)
 	// Marked returns the condition that an item has a mark.
 	Marked(mark Mark) Query

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -102,18 +103,16 @@ func neighbours(ctx context.Context, index Index, spelling string) ([]neighbour,
 	if err != nil {
 		return nil, err
 	}
-	var near []neighbour
-	seen := map[string]bool{}
+	byForm := map[string]neighbour{} // with its first spelling, in whatever order a store lists them
 	for _, w := range append(words, others...) {
-		other := w.Form
-		if n := utf8.RuneCountInString(other) - len(form); n < -limit || n > limit || seen[other] {
+		if n := utf8.RuneCountInString(w.Form) - len(form); n < -limit || n > limit {
 			continue
 		}
-		if d := distance(form, []rune(other)); d > 0 && d <= limit {
-			seen[other] = true
-			near = append(near, neighbour{spelling: w.Spelling, distance: d})
+		if d := distance(form, []rune(w.Form)); d > 0 && d <= limit {
+			byForm[w.Form] = neighbour{spelling: min(w.Spelling, cmp.Or(byForm[w.Form].spelling, w.Spelling)), distance: d}
 		}
 	}
+	near := slices.Collect(maps.Values(byForm))
 	slices.SortFunc(near, func(a, b neighbour) int {
 		return cmp.Or(a.distance-b.distance, strings.Compare(a.spelling, b.spelling))
 	})

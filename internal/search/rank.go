@@ -56,7 +56,7 @@ func (s *search) weigh(ctx context.Context) error {
 // share guesses which part of all entries have w.
 func (s *search) share(ctx context.Context, w *sought) (float64, error) {
 	in := func(field Field) (float64, error) {
-		if q, ok := indexable(w.phrases(field, -1)); ok {
+		if q, ok := indexable(unordered(w.phrases(field, -1))); ok {
 			return s.index.Share(ctx, q)
 		}
 		return 0, nil
@@ -72,6 +72,17 @@ func (s *search) share(ctx context.Context, w *sought) (float64, error) {
 		}
 	}
 	return in(w.Field)
+}
+
+// unordered asks for the terms of each phrase in any order, which takes no look at their positions.
+func unordered(q Query) Query {
+	return rewrite(q, true, func(leaf Query, _ bool) Query {
+		var all And
+		for _, term := range leaf.(*Phrase).Terms {
+			all = append(all, &Phrase{Terms: []Term{term}, Counter: -1})
+		}
+		return all
+	})
 }
 
 // mostOfBody is above the score of any body, with a margin for rounding.

@@ -21,9 +21,10 @@ type termIndex interface {
 	tidyTerms(ctx context.Context)
 	removeTerms(c conn, entries []int64) error
 	clearTerms(c conn) error
-	// scanTerms and shareOfTerms are those of [search.Index].
+	// scanTerms is the Scan of [search.Index].
 	scanTerms(c conn, scan *search.Scan) error
-	shareOfTerms(c conn, q search.Query) (float64, error)
+	// firstMatches returns a query for the rising ids of the entries that match, and its one argument.
+	firstMatches(q search.Query) (query, argument string)
 }
 
 // An indexed is an entry on its way into the index.

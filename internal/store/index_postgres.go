@@ -125,8 +125,8 @@ func (*postgres) scanTerms(c conn, scan *search.Scan) error {
 	return countPhrases(c, scan, entries)
 }
 
-// countPhrases relies on ts_rank_cd, which gives 0.1 for each occurrence. To
-// delete nothing from a vector fetches it from TOAST once, and not for each phrase.
+// countPhrases relies on ts_rank_cd, which with these weights gives 1 for each occurrence.
+// To delete nothing from a vector fetches it from TOAST once, and not for each phrase.
 func countPhrases(c conn, scan *search.Scan, entries []int64) error {
 	byCounter := make([][]*search.Phrase, scan.Counters)
 	for _, p := range search.CountedPhrases(scan.Query) {
@@ -135,7 +135,7 @@ func countPhrases(c conn, scan *search.Scan, entries []int64) error {
 	byCounter = slices.DeleteFunc(byCounter, func(phrases []*search.Phrase) bool { return phrases == nil })
 	var entry, current int64
 	var i int
-	var rank float32
+	var count float32
 	counts := make([]float32, scan.Counters)
 	report := func() {
 		if current != 0 {
@@ -143,27 +143,26 @@ func countPhrases(c conn, scan *search.Scan, entries []int64) error {
 		}
 		clear(counts)
 	}
-	err := c.each(row{&entry, &i, &rank}, func() error {
+	err := c.each(row{&entry, &i, &count}, func() error {
 		if entry != current {
 			report()
 			current = entry
 		}
-		counts[byCounter[i-1][0].Counter] = 10 * rank
+		counts[byCounter[i-1][0].Counter] += count
 		return nil
-	}, `SELECT entry_id, n, ts_rank_cd(terms, phrase)
-		FROM (SELECT entry_id, ts_delete(terms, '') AS terms FROM search_terms WHERE entry_id = ANY($1) OFFSET 0) AS fetched,
+	}, `SELECT entry_id, n, ts_rank_cd('{1,1,1,1}', terms, phrase) -
+			CASE WHEN continued THEN ts_rank_cd('{1,1,1,1}', ts_filter(terms, '{c}'), phrase) ELSE 0 END
+		FROM (SELECT entry_id, continued, ts_delete(terms, '') AS terms FROM search_terms WHERE entry_id = ANY($1)
+			UNION ALL SELECT entry_id, true, ts_delete(terms, '') FROM search_sequels WHERE entry_id = ANY($1) OFFSET 0) AS fetched,
 			unnest(CAST(CAST($2 AS text[]) AS tsquery[])) WITH ORDINALITY AS q (phrase, n)
-		WHERE (terms @@ phrase) IS TRUE ORDER BY entry_id DESC, n`,
+		WHERE (terms @@ phrase) IS TRUE ORDER BY entry_id DESC`,
 		entries, pluck(byCounter, anyOf))
 	report()
 	return err
 }
 
-// shareOfTerms stops counting where a word is common by any measure.
-func (*postgres) shareOfTerms(c conn, q search.Query) (float64, error) {
+// firstMatches reads no further than a word that is common by any measure needs, as rows lie in about the order of their ids.
+func (*postgres) firstMatches(q search.Query) (query, argument string) {
 	text, _ := candidates(q)
-	var n, first, last int64
-	err := c.get(`SELECT count(*), (SELECT min(entry_id) FROM search_entries), (SELECT max(entry_id) FROM search_entries)
-		FROM (SELECT 1 FROM search_terms WHERE terms @@ CAST($1 AS tsquery) LIMIT 50000) AS found`, text).scan(&n, &first, &last)
-	return float64(n) / float64(last-first+1), err
+	return "SELECT id FROM (SELECT entry_id AS id FROM search_terms WHERE terms @@ CAST($1 AS tsquery) LIMIT 50000) AS found ORDER BY id", text
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
@@ -82,8 +83,25 @@ func (*sqlite) scanTerms(c conn, scan *search.Scan) error {
 	if scan.Counters == 0 {
 		return stepMatches(c, q.String(), scan.Visit)
 	}
+	if hasBranches(scan.Query, false) {
+		// FTS5 shows no phrase of a branch that fails, so they are counted beside the query.
+		q.counters = slices.Repeat([]int{-1}, len(q.counters))
+		q.WriteString(" AND ")
+		q.write(search.Or(pluck(search.CountedPhrases(scan.Query), func(p *search.Phrase) search.Query { return p })))
+	}
 	return c.exec("SELECT 1 FROM search_terms WHERE search_terms MATCH $1 AND visit(search_terms, $2) ORDER BY rowid DESC LIMIT 1",
 		q.String(), sqlite3.Pointer(&ftsScan{scan, q.counters, make([]float32, scan.Counters)}))
+}
+
+// hasBranches reports whether q has an And within an Or.
+func hasBranches(q search.Query, inOr bool) bool {
+	switch q := q.(type) {
+	case search.Or:
+		return slices.ContainsFunc(q, func(part search.Query) bool { return hasBranches(part, true) })
+	case search.And:
+		return inOr || slices.ContainsFunc(q, func(part search.Query) bool { return hasBranches(part, false) })
+	}
+	return false
 }
 
 func stepMatches(c conn, match string, visit func(entry int64) bool) error {
@@ -149,17 +167,8 @@ func (s *ftsScan) count(match fts5.Context, entry int64) error {
 	return nil
 }
 
-// shareOfTerms judges a common word by how soon its first matches come.
-func (*sqlite) shareOfTerms(c conn, query search.Query) (float64, error) {
-	const sample = 250
-	var q ftsQuery
-	q.write(query)
-	var n, reached, first, last int64
-	err := c.get(`SELECT count(*), max(id), (SELECT min(entry_id) FROM search_entries), (SELECT max(entry_id) FROM search_entries)
-		FROM (SELECT rowid AS id FROM search_terms WHERE search_terms MATCH $1 ORDER BY rowid LIMIT $2)`, q.String(), sample).
-		scan(&n, &reached, &first, &last)
-	if n == sample {
-		last = reached
-	}
-	return float64(n) / float64(last-first+1), err
+func (*sqlite) firstMatches(q search.Query) (query, argument string) {
+	var match ftsQuery
+	match.write(q)
+	return "SELECT rowid AS id FROM search_terms WHERE search_terms MATCH $1 ORDER BY rowid", match.String()
 }

@@ -146,8 +146,17 @@ func (x libraryIndex) Scan(ctx context.Context, scan *search.Scan) error {
 	return x.store.scanTerms(x.read(ctx), scan)
 }
 
+// Share judges a common word by how soon its first matches come.
 func (x libraryIndex) Share(ctx context.Context, q search.Query) (float64, error) {
-	return x.store.shareOfTerms(x.read(ctx), q)
+	const sample = 250
+	matches, argument := x.store.firstMatches(q)
+	var n, reached, first, last int64
+	err := x.read(ctx).get(`SELECT count(*), max(id), (SELECT min(entry_id) FROM search_entries), (SELECT max(entry_id) FROM search_entries)
+		FROM (`+matches+" LIMIT $2) AS sample", argument, sample).scan(&n, &reached, &first, &last)
+	if n == sample {
+		last = reached
+	}
+	return float64(n) / float64(last-first+1), err
 }
 
 func (x libraryIndex) Marked(mark search.Mark) search.Query {

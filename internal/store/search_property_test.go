@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/sheaf-feeds/sheaf/internal/search"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
@@ -153,4 +155,28 @@ func TestSearchAgreesWithBruteForce(t *testing.T) {
 			wantHits(t, l, text, strings.Join(want, " "))
 		}
 	})
+}
+
+// The entries are enough for a word's share to be estimated, and some are too long for one tsvector.
+func TestBothStoresRankAlike(t *testing.T) {
+	t.Parallel()
+	d := dice{rand.New(rand.NewPCG(3, 4))}
+	entries := make([]store.Content, 400)
+	for i := range entries {
+		body := spelled(d.words(d.IntN(5 + i/20))) // so that the first entries are no fair sample
+		if i%20 == 0 {
+			body = strings.Repeat("sun ", 200+d.IntN(100)) + spelled(d.words(d.IntN(600))) + d.han(d.IntN(9))
+		}
+		entries[i] = store.Content{GUID: fmt.Sprint(i), Title: spelled(d.words(d.IntN(2))), HTML: body + d.han(d.IntN(5)),
+			Language: pick(d, "en", "fr", "pl"), Published: onDay(2020+d.IntN(3), 1, 1)}
+	}
+	_, inPostgres := shelve(t, storetest.Postgres(t), entries...)
+	_, inSQLite := shelve(t, storetest.SQLite(t), entries...)
+	for range 200 {
+		text, _ := d.query(2)
+		s := store.Search{Text: text, Query: store.Query{Limit: pick(d, 0, 20), Brief: true}}
+		if diff := cmp.Diff(guidsOf(find(t, inSQLite, s)), guidsOf(find(t, inPostgres, s))); diff != "" {
+			t.Fatalf("%s, on SQLite and on PostgreSQL:\n%s", text, diff)
+		}
+	}
 }

@@ -22,6 +22,10 @@ const (
 	lexemeOverhead = 5
 )
 
+// uncounted is the weight C, in the top bits of a position. It marks what is no
+// occurrence of its own: a repeat from the vector before, or a word without a place.
+const uncounted = 1 << 14
+
 // passVectorsAsBytes lets a []byte in the binary form be an argument of the type tsvector.
 func passVectorsAsBytes(types *pgtype.Map) {
 	vector := &pgtype.Type{Name: "tsvector", OID: pgtype.TSVectorOID, Codec: pgtype.ByteaCodec{}}
@@ -45,11 +49,11 @@ func (v *vectorizer) vectors(text []byte) (whole []byte, sequels [][]byte) {
 	v.terms = slices.AppendSeq(v.terms[:0], bytes.FieldsSeq(text))
 	terms := v.terms
 	n := fitting(terms)
-	whole = v.vector(terms, n)
+	whole = v.vector(terms, 0, n)
 	for n < len(terms) {
 		terms = terms[n-search.MaxQueryWords:]
 		n = fitting(terms)
-		sequels = append(sequels, v.vector(terms[:n], n))
+		sequels = append(sequels, v.vector(terms[:n], search.MaxQueryWords, n))
 	}
 	return whole, sequels
 }
@@ -69,8 +73,8 @@ func fitting(terms [][]byte) (n int) {
 	return n
 }
 
-// vector gives the first n terms their positions, and other words the last one.
-func (v *vectorizer) vector(terms [][]byte, n int) []byte {
+// vector gives the first n terms their positions, and other words the last one. The first few are repeats.
+func (v *vectorizer) vector(terms [][]byte, repeats, n int) []byte {
 	out := binary.BigEndian.AppendUint32(v.buffer[:0], 0) // the count, once it is known
 	lexemes, room := 0, maxVectorSize*3/4
 	for order := v.sort(terms); len(order) > 0; {
@@ -90,7 +94,11 @@ func (v *vectorizer) vector(terms [][]byte, n int) []byte {
 		lexemes++
 		out = binary.BigEndian.AppendUint16(append(append(out, term...), 0), uint16(len(indexes)))
 		for _, i := range indexes {
-			out = binary.BigEndian.AppendUint16(out, uint16(i+1))
+			position := uint16(i + 1)
+			if i < uint64(repeats) || placed == 0 {
+				position |= uncounted
+			}
+			out = binary.BigEndian.AppendUint16(out, position)
 		}
 	}
 	binary.BigEndian.PutUint32(out, uint32(lexemes))
