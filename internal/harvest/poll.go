@@ -146,6 +146,7 @@ func (p *poll) rest() {
 
 // add queues a draft, and commits when a batch is full.
 func (p *poll) add(d *store.Draft) error {
+	d.Trim(p.lease)
 	p.update.Drafts, p.size = append(p.update.Drafts, d), p.size+d.Size()
 	if len(p.update.Drafts) < batchEntries && p.size < batchBytes {
 		return nil

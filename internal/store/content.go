@@ -61,14 +61,16 @@ type Draft struct {
 	content Content // without its HTML
 	body    []byte
 	terms   *search.Terms
+	// document spares rules the reading back of the entry. It may be nil.
+	document *search.Document
 }
 
 const excerptLength = 180
 
 // Draft prepares an entry. Text is its HTML as plain text.
 func (s *Store) Draft(keys identity.Keys, content Content, text string) *Draft {
-	d := &Draft{keys: keys, content: content, body: s.pack(content.HTML)}
-	d.content.HTML, d.terms = "", s.analyzer.Analyze(content.document(text))
+	d := &Draft{keys: keys, content: content, body: s.pack(content.HTML), document: content.document(text)}
+	d.content.HTML, d.terms = "", s.analyzer.Analyze(d.document)
 	d.content.Excerpt, d.content.Minutes = page.Excerpt(text, excerptLength), ReadingMinutes(text)
 	return d
 }
@@ -84,8 +86,21 @@ func (s *Store) pack(html string) []byte {
 	return append([]byte{}, s.zip.EncodeAll(*room, (*room)[len(html):])...)
 }
 
+// Trim lets go of the draft's text, unless a subscriber to the leased source has rules.
+func (d *Draft) Trim(l *Lease) {
+	if !l.ruled {
+		d.document = nil
+	}
+}
+
 // Size is about how many bytes the draft holds.
-func (d *Draft) Size() int { return len(d.body) + len(d.terms.Text) + 1024 }
+func (d *Draft) Size() int {
+	size := len(d.body) + len(d.terms.Text) + 1024
+	if d.document != nil {
+		size += len(d.document.Body)
+	}
+	return size
+}
 
 // sortTime is the earlier of an entry's date and when it was first seen, so
 // that a date in the future does not pin it to the top.

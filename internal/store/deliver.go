@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/identity"
+	"github.com/sheaf-feeds/sheaf/internal/search"
 )
 
 // A subscriber is an enabled subscription, as much as delivery needs of it.
@@ -23,6 +24,7 @@ type offer struct {
 	keys              identity.Keys
 	sortedAt          time.Time
 	unread, withdrawn bool
+	document          *search.Document // if it is at hand
 }
 
 // An arrival is an item that is being added to an account.
@@ -44,7 +46,15 @@ func (tx *tx) resume(subscriptions []int64) error {
 // start gives subscribers the stored entries that they lack, and requests a
 // fetch. Their sources and accounts must be locked.
 func (tx *tx) start(subscribers []subscriber) error {
+	sources := pluck(subscribers, func(s subscriber) int64 { return s.source })
+	filled, err := column[int64](tx.conn, "SELECT id FROM sources o WHERE id = ANY($1) AND EXISTS (SELECT 1 FROM entries WHERE source_id = o.id) ORDER BY id", sources)
+	if err != nil {
+		return err
+	}
 	for _, s := range subscribers {
+		if _, ok := slices.BinarySearch(filled, s.source); !ok {
+			continue
+		}
 		offers, err := list(tx.conn, func(o *offer) row {
 			return append(row{&o.entry, &o.sortedAt, &o.unread, &o.withdrawn}, keyFields(&o.keys)...)
 		}, `SELECT e.id, e.sorted_at, e.listed AND NOT e.backlog, e.withdrawn, `+keyColumns+` FROM entries e
@@ -64,7 +74,7 @@ func (tx *tx) start(subscribers []subscriber) error {
 			}
 		}
 	}
-	return tx.request(pluck(subscribers, func(s subscriber) int64 { return s.source }))
+	return tx.request(sources)
 }
 
 // deliver writes new items and gives them their ids. Every item comes into

@@ -16,6 +16,7 @@ type Lease struct {
 	Memo    string
 	Pushing Pushing
 	token   int64
+	ruled   bool // a subscriber's account has rules
 }
 
 // Validators tell whether a document has changed since it was stored.
@@ -114,7 +115,7 @@ func (tx *tx) lease(claim Claim, ids []int64) ([]*Lease, error) {
 	var unwanted []int64
 	next := Lease{token: rand.Int64()}
 	var wanted bool
-	err := tx.each(slices.Concat(next.fields(), row{&next.ETag, &next.LastModified, &next.BodyHash, &next.Memo, &wanted}), func() error {
+	err := tx.each(slices.Concat(next.fields(), row{&next.ETag, &next.LastModified, &next.BodyHash, &next.Memo, &wanted, &next.ruled}), func() error {
 		if wanted {
 			leases = append(leases, new(next))
 		} else {
@@ -122,7 +123,8 @@ func (tx *tx) lease(claim Claim, ids []int64) ([]*Lease, error) {
 		}
 		return nil
 	}, "SELECT "+sourceColumns+`, coalesce(etag, ''), coalesce(last_modified, ''), body_hash, memo,
-			EXISTS (SELECT 1 FROM subscriptions WHERE source_id = o.id AND NOT disabled)
+			EXISTS (SELECT 1 FROM subscriptions WHERE source_id = o.id AND NOT disabled),
+			EXISTS (SELECT 1 FROM subscriptions s WHERE source_id = o.id AND EXISTS (SELECT 1 FROM rules WHERE account_id = s.account_id))
 		FROM sources o WHERE id = ANY($1) ORDER BY due_at`, ids)
 	if err != nil {
 		return nil, err

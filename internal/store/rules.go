@@ -158,17 +158,18 @@ func (tx *tx) match(rules []Rule, arrivals []arrival) ([][]int64, error) {
 		return (r.SubscriptionID == 0 || r.SubscriptionID == a.to.id) && (a.unread || r.Action != WebhookAction)
 	}
 	byEntry := map[int64][]arrival{}
-	var entries []int64
+	var entries []offer
 	for _, a := range arrivals {
 		if slices.ContainsFunc(byAccount[a.to.account], func(rule int) bool { return applies(rule, a) }) {
-			byEntry[a.entry], entries = append(byEntry[a.entry], a), append(entries, a.entry)
+			if byEntry[a.entry] == nil {
+				entries = append(entries, a.offer)
+			}
+			byEntry[a.entry] = append(byEntry[a.entry], a)
 		}
 	}
 	matched := make([][]int64, len(rules))
-	var item Item
-	err := tx.each(append(row{&item.EntryID, &item.Date}, tx.store.contentFields(&item.Content)...), func() error {
-		subject := tx.store.Subject(&item)
-		for _, a := range byEntry[item.EntryID] {
+	err := tx.eachSubject(entries, func(entry int64, subject *search.Subject) {
+		for _, a := range byEntry[entry] {
 			var marks []search.Mark
 			if a.unread {
 				marks = append(marks, search.Unread)
@@ -179,9 +180,30 @@ func (tx *tx) match(rules []Rule, arrivals []arrival) ([][]int64, error) {
 				}
 			}
 		}
-		return nil
-	}, "SELECT e.id, e.sorted_at, "+contentColumns+", c.body FROM entries e JOIN contents c ON c.entry_id = e.id WHERE e.id = ANY($1)", distinct(entries))
+	})
 	return matched, err
+}
+
+// eachSubject prepares offered entries for queries. It reads only those that came without their text.
+func (tx *tx) eachSubject(offers []offer, fn func(entry int64, subject *search.Subject)) error {
+	var toRead []int64
+	for _, o := range offers {
+		if o.document == nil {
+			toRead = append(toRead, o.entry)
+			continue
+		}
+		doc := *o.document
+		doc.Date = o.sortedAt
+		fn(o.entry, tx.store.analyzer.Subject(&doc))
+	}
+	if len(toRead) == 0 {
+		return nil
+	}
+	var item Item
+	return tx.each(append(row{&item.EntryID, &item.Date}, tx.store.contentFields(&item.Content)...), func() error {
+		fn(item.EntryID, tx.store.Subject(&item))
+		return nil
+	}, "SELECT e.id, e.sorted_at, "+contentColumns+", c.body FROM entries e JOIN contents c ON c.entry_id = e.id WHERE e.id = ANY($1)", toRead)
 }
 
 // act does what a rule says to items of its account.

@@ -163,7 +163,7 @@ func (tx *tx) fanOut(sources []int64, added []stored) error {
 	}
 	offers := map[int64][]offer{}
 	for _, e := range added {
-		offers[e.source] = append(offers[e.source], offer{entry: e.id, keys: e.keys, sortedAt: e.sortedAt, unread: !e.Backlog})
+		offers[e.source] = append(offers[e.source], offer{entry: e.id, keys: e.keys, sortedAt: e.sortedAt, unread: !e.Backlog, document: e.document})
 	}
 	subscribers, err := list(tx.conn, (*subscriber).fields, selectSubscribers+"source_id = ANY($1)", sources)
 	if err != nil {

@@ -101,17 +101,22 @@ func (s *Store) Source(ctx context.Context, id int64) (source Source, err error)
 // ensureSources returns the id of each origin's source, making those that are
 // new, and locks them.
 func (tx *tx) ensureSources(origins []Origin) ([]int64, error) {
-	ids := make([]int64, len(origins))
+	keys, ids := pluck(origins, Origin.key), map[string]int64{}
+	var rows []row
 	for i, o := range origins {
-		// The update changes nothing, but makes a known source return its id.
-		err := tx.get(`INSERT INTO sources (key, host, due_at, url, options) VALUES ($1, $2, $3, $4, $5)
-			ON CONFLICT (key) DO UPDATE SET host = excluded.host RETURNING id`,
-			o.key(), o.Host(), Never(), o.URL, asJSON(&o.Options)).scan(&ids[i])
-		if err != nil {
-			return nil, err
+		if _, repeated := ids[string(keys[i])]; !repeated {
+			ids[string(keys[i])], rows = 0, append(rows, row{keys[i], o.Host(), Never(), o.URL, asJSON(&o.Options)})
 		}
 	}
-	return ids, nil
+	// The update changes nothing, but locks a known source.
+	err := tx.insertAll("sources (key, host, due_at, url, options)", "ON CONFLICT (key) DO UPDATE SET host = excluded.host", rows)
+	if err != nil {
+		return nil, err
+	}
+	var key []byte
+	var id int64
+	err = tx.each(row{&key, &id}, func() error { ids[string(key)] = id; return nil }, "SELECT key, id FROM sources WHERE key = ANY($1)", keys)
+	return pluck(keys, func(key []byte) int64 { return ids[string(key)] }), err
 }
 
 // distinct returns the different ids in rising order.

@@ -86,13 +86,10 @@ func (l *Library) subscription(c conn, id int64) (s Subscription, err error) {
 	return s, err
 }
 
-// SubscriptionTo returns the subscription to the source at an address. Only one
-// with options, which are part of its key, takes a look at all the others.
+// SubscriptionTo returns the subscription to the source at an address.
 func (l *Library) SubscriptionTo(ctx context.Context, address string) (s Subscription, err error) {
-	err = l.read(ctx).get(selectSubscriptions+`WHERE s.id = coalesce(
-		(SELECT id FROM subscriptions WHERE account_id = $1 AND source_id = (SELECT id FROM sources WHERE key = $3)),
-		(SELECT min(id) FROM subscriptions own WHERE account_id = $1 AND (SELECT url FROM sources WHERE id = own.source_id) = $2))`,
-		l.account, address, Origin{URL: address}.key()).find("subscription", s.fields()...)
+	err = l.read(ctx).get(selectSubscriptions+`WHERE s.id = (SELECT min((SELECT id FROM subscriptions WHERE account_id = $1 AND source_id = at.id))
+		FROM sources at WHERE url = $2)`, l.account, address).find("subscription", s.fields()...)
 	return s, err
 }
 
@@ -136,86 +133,6 @@ type Plan struct {
 // Plan returns the plan that would leave the subscription as it is.
 func (s *Subscription) Plan() Plan {
 	return Plan{s.Source.Origin, Placement{ID: s.Folder.ID}, s.Settings}
-}
-
-// Added is the result of one [Plan].
-type Added struct {
-	ID int64
-	// Existed says that the account already had that address, and nothing was changed.
-	Existed bool
-}
-
-// AddSubscriptions subscribes to origins that the caller has checked. Each gets
-// what is already stored of its source, and a fetch is requested.
-func (l *Library) AddSubscriptions(ctx context.Context, plans []Plan) (added []Added, err error) {
-	err = l.transact(ctx, func(tx *tx) error {
-		added, err = l.addSubscriptions(tx, plans)
-		return err
-	})
-	return added, err
-}
-
-func (l *Library) addSubscriptions(tx *tx, plans []Plan) ([]Added, error) {
-	sources, err := tx.ensureSources(pluck(plans, func(p Plan) Origin { return p.Origin }))
-	if err != nil {
-		return nil, err
-	}
-	if err := l.lock(tx); err != nil {
-		return nil, err
-	}
-	known, err := l.following(tx, pluck(plans, func(p Plan) string { return p.URL })...)
-	if err != nil {
-		return nil, err
-	}
-	added := make([]Added, len(plans))
-	var fresh []subscriber
-	for i, p := range plans {
-		if id, ok := known[p.URL]; ok {
-			added[i] = Added{id, true}
-			continue
-		}
-		id, err := l.insertSubscription(tx, sources[i], p)
-		if err != nil {
-			return nil, err
-		}
-		added[i].ID, known[p.URL] = id, id
-		if !p.Disabled {
-			fresh = append(fresh, subscriber{id: id, account: l.account, source: sources[i]})
-		}
-	}
-	return added, tx.start(fresh)
-}
-
-// following maps those of the addresses that the account follows, before or
-// after redirects, to their subscriptions.
-func (l *Library) following(tx *tx, addresses ...string) (map[string]int64, error) {
-	known := map[string]int64{}
-	var id int64
-	var given, current string
-	err := tx.each(row{&id, &given, &current}, func() error {
-		known[given], known[current] = id, id
-		return nil
-	}, `SELECT s.id, s.given_url, o.url FROM subscriptions s JOIN sources o ON o.id = s.source_id
-		WHERE s.account_id = $1 AND (s.given_url = ANY($2) OR o.url = ANY($2))`, l.account, addresses)
-	return known, err
-}
-
-func (l *Library) insertSubscription(tx *tx, source int64, p Plan) (id int64, err error) {
-	folder, err := l.place(tx, p.Folder)
-	if err != nil {
-		return 0, err
-	}
-	err = tx.get(`INSERT INTO subscriptions (account_id, source_id, folder_id, disabled, muted, created_at, given_url, title, site_url, description)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id`,
-		l.account, source, folder, p.Disabled, p.Muted, tx.now, p.URL, p.OwnTitle, p.OwnSiteURL, p.OwnDescription).scan(&id)
-	if err != nil {
-		return 0, err
-	}
-	if err := tx.exec("INSERT INTO counts (account_id, subscription_id, unread, total) VALUES ($1, $2, 0, 0)", l.account, id); err != nil {
-		return 0, err
-	}
-	tx.redescribe(source)
-	return id, l.sumIntoFolder(tx, id, 1)
 }
 
 // UpdateSubscription lets edit change a subscription's plan; edit may be called

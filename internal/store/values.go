@@ -11,7 +11,7 @@ import (
 )
 
 // encode turns an argument into what both databases store. Beyond the types of
-// database/sql it takes []int64 and []string, for "= ANY($1)".
+// database/sql it takes []int64, []string and [][]byte, for "= ANY($1)".
 func encode(arg any) any {
 	switch v := arg.(type) {
 	case int:
