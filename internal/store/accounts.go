@@ -39,7 +39,7 @@ func (s *Store) CreateAccount(ctx context.Context, a Account) (Account, error) {
 		if err != nil {
 			return err
 		}
-		_, err = tx.defaultFolder(a.ID)
+		_, err = tx.ensureFolder(a.ID, DefaultFolder)
 		return err
 	})
 	return a, orTaken(err, "there is already an account named %q", a.Name)

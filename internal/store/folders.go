@@ -94,23 +94,22 @@ func (l *Library) DeleteFolder(ctx context.Context, id int64) error {
 	})
 }
 
-// DissolveFolder removes a folder, and moves its subscriptions to the oldest other one.
+// DissolveFolder removes a folder, and moves its subscriptions to the default one.
 func (l *Library) DissolveFolder(ctx context.Context, id int64) error {
 	return l.write(ctx, func(tx *tx) error {
-		var heir int64
-		if err := tx.get("SELECT min(id) FROM folders WHERE account_id = $1 AND id <> $2", l.account, id).scan(&heir); err != nil {
-			return err
-		}
 		if _, err := l.folder(tx.conn, id); err != nil {
 			return err
 		}
-		if heir == 0 {
-			return fault.Invalid.Errorf("the only folder cannot be removed")
+		heir, err := tx.defaultFolder(l.account, id)
+		if err != nil {
+			return err
+		} else if heir == id {
+			return fault.Invalid.Errorf("this folder cannot be removed, as there is no unpublished one to take its feeds")
 		}
 		if err := tx.exec("UPDATE subscriptions SET folder_id = $1 WHERE folder_id = $2", heir, id); err != nil {
 			return err
 		}
-		err := tx.exec(`UPDATE folders SET (feeds, unread_items, total_items) =
+		err = tx.exec(`UPDATE folders SET (feeds, unread_items, total_items) =
 			(SELECT sum(feeds), sum(unread_items), sum(total_items) FROM folders WHERE id IN ($1, $2)) WHERE id = $1`, heir, id)
 		if err != nil {
 			return err
@@ -123,7 +122,7 @@ func (l *Library) DissolveFolder(ctx context.Context, id int64) error {
 }
 
 // A Placement names a folder: by ID, else by Title (it is made if need be),
-// else the account's default, which is its oldest.
+// else the account's default.
 type Placement struct {
 	ID    int64
 	Title string
@@ -144,7 +143,7 @@ func (l *Library) place(tx *tx, p Placement) (int64, error) {
 		return p.ID, err
 	}
 	if strings.TrimSpace(p.Title) == "" {
-		return tx.defaultFolder(l.account)
+		return tx.defaultFolder(l.account, 0)
 	}
 	title, err := folderTitle(p.Title)
 	if err != nil {
@@ -153,8 +152,12 @@ func (l *Library) place(tx *tx, p Placement) (int64, error) {
 	return tx.ensureFolder(l.account, title)
 }
 
-func (tx *tx) defaultFolder(account int64) (id int64, err error) {
-	if err := tx.get("SELECT min(id) FROM folders WHERE account_id = $1", account).scan(&id); err != nil || id != 0 {
+// defaultFolder returns the oldest folder but one, or else [DefaultFolder]. It passes
+// over any other that is published, or feeds would be made public unasked.
+func (tx *tx) defaultFolder(account, but int64) (id int64, err error) {
+	err = tx.get(`SELECT min(id) FROM folders f WHERE account_id = $1 AND id <> $2 AND
+		(title = $3 OR NOT EXISTS (SELECT 1 FROM portals WHERE folder_id = f.id AND name <> ''))`, account, but, DefaultFolder).scan(&id)
+	if err != nil || id != 0 {
 		return id, err
 	}
 	return tx.ensureFolder(account, DefaultFolder)
