@@ -151,9 +151,11 @@ func (p *Portal) loadBase(ctx context.Context, m *Member) (*Base, error) {
 		}
 		for i := range page.Items {
 			item := &page.Items[i]
-			if l.add(item).mark = markOf(p.uriOf(m, item), item.Link); m.isGivenAwayBy(item) {
+			if m.isGivenAwayBy(item) {
 				l.withheld = append(l.withheld, item.ID)
 			}
+			m.scrubLabels(item)
+			l.add(item).mark = markOf(p.uriOf(m, item), item.Link)
 		}
 		if query.From = page.Next; page.Next == (store.Cursor{}) {
 			break
@@ -165,6 +167,9 @@ func (p *Portal) loadBase(ctx context.Context, m *Member) (*Base, error) {
 }
 
 func (l loader) describe(m *Member, c *feed.Catalogue) {
+	for _, a := range c.Attributes {
+		m.scrubAll(a.Values)
+	}
 	l.IsCatalogue, l.Catalogue = true, *c
 	l.Attributes, l.Catalogue.Corpora, l.Catalogue.Thesauri = publicAttributes(c.Attributes), nil, nil
 	for _, corpus := range c.Corpora {

@@ -50,6 +50,7 @@ func (p *Portal) hits(items []store.Item) []*Hit {
 
 func (p *Portal) hit(item *store.Item) *Hit {
 	m := p.byID[item.SubscriptionID]
+	m.scrubLabels(item)
 	h := &Hit{
 		ID: item.ID, URI: p.uriOf(m, item), Title: m.scrub(item.Title), Link: m.link(item.Link), Excerpt: m.scrub(item.Excerpt),
 		Author: withoutEmails(m.scrub(item.Author)), Language: item.Language, Image: m.link(item.Image),

@@ -110,6 +110,11 @@ func (p *Portal) Search(ctx context.Context, s Search) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(table.withheld) > 0 { // which a search for nothing counts too
+		found.Facets.Keywords = slices.DeleteFunc(found.Facets.Keywords, func(k search.Count[string]) bool {
+			return slices.ContainsFunc(p.Members, func(m *Member) bool { return m.areIn(k.Value) })
+		})
+	}
 	results := &Results{Total: found.Total, Hits: p.hits(found.Items), Facets: found.Facets, Near: found.Near}
 	for i, h := range results.Hits {
 		for _, other := range table.copies[h.ID] {

@@ -59,10 +59,44 @@ func (s *secrets) scrub(text string) string {
 
 // isGivenAwayBy reports whether the words by which an item is found hold a token.
 func (s *secrets) isGivenAwayBy(item *store.Item) bool {
+	if len(s.tokens) == 0 {
+		return false
+	}
 	holds := func(text string) bool {
 		return slices.ContainsFunc(s.tokens, func(t token) bool { return strings.Contains(text, t.text) })
 	}
-	return holds(item.Title) || holds(item.Author) || holds(item.HTML) && holds(page.Text(item.HTML))
+	return slices.ContainsFunc(slices.Concat(labelsOf(item)...), holds) || holds(item.Title) || holds(item.Author) || holds(item.HTML) && holds(page.Text(item.HTML))
+}
+
+// areIn reports whether a text holds a token, in whatever case.
+func (s *secrets) areIn(text string) bool {
+	return slices.ContainsFunc(s.tokens, func(t token) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(t.text)) })
+}
+
+// labelsOf returns an item's lists of short texts: its keywords, and its fiche's complements and attributes.
+func labelsOf(item *store.Item) [][]string {
+	lists := [][]string{item.Keywords}
+	if f := item.Fiche; f != nil {
+		lists = append(lists, f.Complements)
+		for _, a := range f.Attributes {
+			lists = append(lists, a.Values)
+		}
+	}
+	return lists
+}
+
+// scrubLabels scrubs those lists in place.
+func (s *secrets) scrubLabels(item *store.Item) {
+	for _, list := range labelsOf(item) {
+		s.scrubAll(list)
+	}
+	item.Keywords = slices.DeleteFunc(item.Keywords, func(k string) bool { return k == "" })
+}
+
+func (s *secrets) scrubAll(texts []string) {
+	for i, text := range texts {
+		texts[i] = s.scrub(text)
+	}
 }
 
 // withoutAddress leaves a longer path that only starts like the address, as a
