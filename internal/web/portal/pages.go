@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -234,20 +235,27 @@ func icon(v *visit) error {
 	return v.sendBytes(found.Type, found.Data)
 }
 
+// byLabel sorts by keys, since collating a pair takes far longer than comparing theirs.
+func (v *visit) byLabel(keywords []*portal.Keyword) []*portal.Keyword {
+	alphabet, buffer, keys := v.alphabet(), new(collate.Buffer), make(map[*portal.Keyword][]byte, len(keywords))
+	for _, k := range keywords {
+		keys[k] = alphabet.KeyFromString(buffer, k.Label(v.Lang()))
+	}
+	return slices.SortedFunc(slices.Values(keywords), func(a, b *portal.Keyword) int { return bytes.Compare(keys[a], keys[b]) })
+}
+
 func thesaurusPage(v *visit) error {
 	table, err := v.Table(v.ctx)
 	if err != nil {
 		return err
 	}
+	code := v.id()
 	for t := range table.Thesauri {
-		if t.Code != v.id() {
+		if t.Code != code {
 			continue
 		}
 		const length = 300
-		a, alphabet := asking{"page": {v.r.URL.Query().Get("page")}}, v.alphabet()
-		keywords := slices.SortedFunc(slices.Values(t.Keywords), func(a, b *portal.Keyword) int {
-			return alphabet.CompareString(a.Label(v.Lang()), b.Label(v.Lang()))
-		})
+		a, keywords := asking{"page": {v.r.URL.Query().Get("page")}}, v.byLabel(t.Keywords)
 		keywords = keywords[min((a.Page()-1)*length, len(keywords)):]
 		return render(v, "thesaurus", struct {
 			*found

@@ -88,6 +88,7 @@ type call struct {
 	warnings []*Fault
 	// reopened counts the earlier searches that this one has drawn in.
 	reopened int
+	added    []int64 // once arrivals has sorted them
 }
 
 // Answer answers a request. An error is the server's; the client's is in the Reply.

@@ -283,15 +283,22 @@ func (c *call) addedSince(value string) (since int64, ok bool) {
 			c.Fleeting()
 			since = min(since, c.Now.AddDate(0, 0, -int(n)).Unix())
 		case n > 0 && c.Table.Len() > 0:
-			var added []int64
-			for _, b := range c.Table.Bases {
-				for _, r := range b.Records {
-					added = append(added, r.Added)
-				}
-			}
-			slices.Sort(added)
+			added := c.arrivals()
 			since = min(since, added[max(len(added)-int(n), 0)])
 		}
 	}
 	return since, true
+}
+
+// arrivals returns when each fiche was added, in order.
+func (c *call) arrivals() []int64 {
+	if c.added == nil {
+		for _, b := range c.Table.Bases {
+			for _, r := range b.Records {
+				c.added = append(c.added, r.Added)
+			}
+		}
+		slices.Sort(c.added)
+	}
+	return c.added
 }

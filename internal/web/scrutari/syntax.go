@@ -1,6 +1,7 @@
 package scrutari
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"unicode"
@@ -190,7 +191,13 @@ func (c *call) advancedQuery(source string, find finder) (*query, error) {
 // scoped limits words to the field that a prefix names.
 func (c *call) scoped(scope string, words search.Text, find finder) (search.Query, error) {
 	within := func(part func(*portal.Hit) []string) search.Query {
-		return search.And{words, c.Portal.InText(words, func(h *portal.Hit) string { return strings.Join(part(h), "\n") })}
+		read := c.Portal.InText(words, func(h *portal.Hit) string { return strings.Join(part(h), "\n") })
+		return search.And{words, search.Sieve(func(ctx context.Context, ids []int64) ([]int64, error) {
+			if err := c.Admit(len(ids)); err != nil {
+				return nil, err
+			}
+			return read(ctx, ids)
+		})}
 	}
 	switch scope {
 	case "":
