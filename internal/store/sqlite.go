@@ -122,10 +122,9 @@ func lockExclusively(path string, wait time.Duration) (*sqlite3.Conn, error) {
 
 func openPool(path, pragmas string, size int) (*sql.DB, error) {
 	// With its default time format, the driver takes any text that looks like a time for one.
-	query := url.Values{"modeof": {path}, "_timefmt": {"sqlite"}}
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	name.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
-	connector, err := new(sqlitedriver.SQLite).OpenConnector(name.String())
+	// The path is escaped whole: the driver would not take the slash off Windows's file:///C:/.
+	escaped := strings.ReplaceAll(url.QueryEscape(path), "+", "%20")
+	connector, err := new(sqlitedriver.SQLite).OpenConnector("file:" + escaped + "?_timefmt=sqlite&modeof=" + escaped)
 	if err != nil {
 		return nil, err
 	}
