@@ -48,7 +48,8 @@ func (u *User) SubscribeEach(ctx context.Context, plans []store.Plan) ([]store.S
 		if subs[i], err = u.await(ctx, a.ID); err != nil {
 			return nil, err
 		}
-		if s := &subs[i]; !s.Disabled && !s.Source.Readable() {
+		// A document that is cut off has failed, but has a format if it gave entries.
+		if s := &subs[i]; !s.Disabled && !s.Source.Readable() && s.Source.Format == "" {
 			return nil, cmp.Or(u.retract(ctx, added, folders), fault.Unreadable.Errorf("%s", s.Source.Failure))
 		}
 	}

@@ -30,6 +30,9 @@ func harvesting(t *testing.T, config store.Config) (*app.User, string) {
 	mux.HandleFunc("/feed", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, "<rss><channel><title>Site</title><item><title>%d</title><link>https://example.org/%[1]d</link></item></channel></rss>", requests.Add(1))
 	})
+	mux.HandleFunc("/cut/{whole}", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "<rss><channel><title>Cut</title>", strings.Repeat("<item><title>Whole</title></item>", strings.Count(r.PathValue("whole"), "one")), "<item><title>Ha")
+	})
 	site := httptest.NewServer(mux)
 	t.Cleanup(site.Close)
 	s := storetest.Open(t, config)
@@ -45,6 +48,16 @@ func harvesting(t *testing.T, config store.Config) (*app.User, string) {
 }
 
 func planFor(url string) store.Plan { return store.Plan{Origin: store.Origin{URL: url}} }
+
+func TestAFeedThatIsCutOffIsFollowedIfItHasAWholeEntry(t *testing.T) {
+	u, site := harvesting(t, storetest.SQLite(t))
+	if sub, err := u.Subscribe(t.Context(), planFor(site+"/cut/one")); err != nil || sub.Unread != 1 || !strings.Contains(sub.Source.Failure, "cut off") {
+		t.Errorf("got %+v, %v", sub, err)
+	}
+	if _, err := u.Subscribe(t.Context(), planFor(site+"/cut/zero")); !errors.Is(err, fault.Unreadable) {
+		t.Errorf("with no whole entry: %v", err)
+	}
+}
 
 func TestSubscribeWaitsForEntriesOrAddsNothing(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, config store.Config) {
