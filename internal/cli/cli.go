@@ -103,10 +103,21 @@ func untilSignal() context.Context {
 	return ctx
 }
 
+// dropEmptySettings makes SHEAF_LISTEN= mean the default, as in a file of
+// settings that is left half filled. To kong it would be every interface.
+func dropEmptySettings() {
+	for _, setting := range os.Environ() {
+		if name, value, _ := strings.Cut(setting, "="); value == "" && strings.HasPrefix(name, "SHEAF_") {
+			_ = os.Unsetenv(name) // which fails only for a malformed name
+		}
+	}
+}
+
 // Main runs the process's command line and returns its exit status.
 func Main() int {
 	con := &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}
 	args := os.Args[1:]
+	dropEmptySettings()
 	parser := kong.Must(new(globalFlags), append(commands(args),
 		kong.Name("sheaf"),
 		kong.Description("Read, write, validate, publish and harvest feeds and sitemaps."),
