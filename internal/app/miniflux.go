@@ -176,13 +176,13 @@ func (from Miniflux) get(ctx context.Context, client *fetch.Client, path string,
 	response, err := client.Do(ctx, request)
 	switch status := fetch.Status(err); {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return fault.Unreadable.Errorf("%s refuses the key or the password", fetch.Redact(base))
+		return fault.Unreadable.Errorf("it refuses the key or the password, or got none; Miniflux makes a key under Settings, API Keys")
 	case err != nil:
 		return fault.Unreadable.Errorf("%w", err)
 	}
 	defer response.Close()
 	if err := json.NewDecoder(response.Body).Decode(answer); err != nil {
-		return fault.Unreadable.Errorf("%s does not answer as Miniflux does: %w", fetch.Redact(base), err)
+		return fault.Unreadable.Errorf("it does not answer as Miniflux does; give the server's address, without that of a page: %w", err)
 	}
 	return nil
 }

@@ -9,19 +9,25 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
 // storeFlags say where the data is, for every command that uses it.
 type storeFlags struct {
 	Data     string `env:"SHEAF_DATA" type:"path" placeholder:"DIR" help:"Folder of the SQLite database (default: sheaf in your data directory)."`
-	Database string `env:"SHEAF_DATABASE" placeholder:"URL" help:"Keep everything in PostgreSQL instead: postgres://..."`
+	Database string `env:"SHEAF_DATABASE" placeholder:"URL" help:"Keep everything in PostgreSQL instead, at a postgres:// URL."`
 }
 
 func (f storeFlags) config() (store.Config, error) {
 	if f.Database != "" {
 		if !strings.HasPrefix(f.Database, "postgres://") && !strings.HasPrefix(f.Database, "postgresql://") {
 			return store.Config{}, usageError{errors.New("--database takes a postgres:// URL; for SQLite, name a folder with --data")}
+		}
+		// SHEAF_DATA is only a default, which the Debian service and the image always set.
+		if usual := os.Getenv("SHEAF_DATA"); f.Data != "" && (usual == "" || f.Data != kong.ExpandPath(usual)) {
+			return store.Config{}, usageError{errors.New("--data names a folder for SQLite, but --database or SHEAF_DATABASE names PostgreSQL; leave one out")}
 		}
 		return store.Config{URL: f.Database}, nil
 	}
@@ -51,7 +57,7 @@ func (f storeFlags) open(ctx context.Context, options ...func(*store.Config)) (*
 func (f storeFlags) openExisting(ctx context.Context) (*store.Store, error) {
 	if config, err := f.config(); err == nil && config.Dir != "" {
 		if _, err := os.Stat(filepath.Join(config.Dir, store.DatabaseFile)); errors.Is(err, os.ErrNotExist) {
-			return nil, fmt.Errorf(`%s holds no database; name the folder of "sheaf serve" with --data`, config.Dir)
+			return nil, fmt.Errorf(`%s holds no database; start "sheaf serve" first, or name its folder with --data`, config.Dir)
 		}
 	}
 	return f.open(ctx)

@@ -12,7 +12,7 @@ import (
 )
 
 type importCmd struct {
-	From string `arg:"" help:"A list of feeds (.opml, .xml, .ocs), a file of marks that Sheaf exported, or the URL of a running Miniflux."`
+	From string `arg:"" help:"A list of feeds (a file or a URL that ends in .opml, .xml, .ocs or .rdf), a file of marks that Sheaf exported, or the URL of a running Miniflux."`
 	storeFlags
 	Key  string `env:"SHEAF_MINIFLUX_KEY" placeholder:"KEY" help:"An API key of the Miniflux account. A name and a password in the URL do too."`
 	User string `placeholder:"NAME" help:"Account to import into (default: the oldest administrator)."`
@@ -48,7 +48,10 @@ func (c *importCmd) Run(ctx context.Context, con *console) error {
 }
 
 func (c *importCmd) bring(ctx context.Context, con *console, docs *opener, u *app.User) (app.MoveReport, error) {
-	if fetch.IsURL(c.From) {
+	// The name tells the kind: a list may be on the web, or gzipped.
+	name, _, _ := strings.Cut(strings.ToLower(c.From), "?")
+	isList := slices.Contains([]string{".opml", ".xml", ".ocs", ".rdf"}, filepath.Ext(strings.TrimSuffix(name, ".gz")))
+	if fetch.IsURL(c.From) && !isList {
 		from := app.Miniflux{URL: c.From, Key: c.Key}
 		if isTerminal(con.err) {
 			from.Progress = func(done, total int) { fmt.Fprintf(con.err, "\r%d of %d feeds", done, total) }
@@ -61,7 +64,7 @@ func (c *importCmd) bring(ctx context.Context, con *console, docs *opener, u *ap
 		return app.MoveReport{}, err
 	}
 	defer file.Close()
-	if slices.Contains([]string{".opml", ".xml", ".ocs"}, strings.ToLower(filepath.Ext(c.From))) {
+	if isList {
 		report, err := u.ImportList(ctx, file)
 		return app.MoveReport{ImportReport: report}, err
 	}

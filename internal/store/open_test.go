@@ -84,6 +84,19 @@ func TestNodesThatStartTogetherMigrateOnce(t *testing.T) {
 	})
 }
 
+func TestAnotherProgramsDatabaseIsRefusedUntouched(t *testing.T) {
+	config := storetest.Postgres(t)
+	theirs := rawDB(t, config)
+	succeed(t, second(theirs.Exec("CREATE TABLE entries (id BIGINT)")))
+	if _, err := store.Open(t.Context(), config); err == nil || !strings.Contains(err.Error(), "another program's tables") {
+		t.Errorf("got %v", err)
+	}
+	var tables int
+	if err := theirs.QueryRow("SELECT count(*) FROM pg_tables WHERE schemaname = current_schema()").Scan(&tables); err != nil || tables != 1 {
+		t.Errorf("it has %d tables, %v", tables, err)
+	}
+}
+
 func TestFilesAreTheOwnersAlone(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no file modes")

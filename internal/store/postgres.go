@@ -87,6 +87,16 @@ func (p *postgres) migrate(ctx context.Context) error {
 	if encoding != "UTF8" {
 		return fmt.Errorf("the database's encoding is %s: create it with ENCODING 'UTF8'", encoding)
 	}
+	// Whoever moves from Miniflux has its database's address at hand.
+	var taken bool
+	err = session.QueryRowContext(ctx, `SELECT coalesce(bool_or(tablename = 'entries') AND NOT bool_or(tablename = 'sources'), false)
+		FROM pg_tables WHERE schemaname = current_schema()`).Scan(&taken)
+	if err != nil {
+		return err
+	}
+	if taken {
+		return errors.New(`the database holds another program's tables: give Sheaf an empty one, and move from Miniflux with "sheaf import"`)
+	}
 	if err := migrate(ctx, p.db, goose.DialectPostgres); err != nil {
 		return err
 	}
