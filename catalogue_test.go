@@ -59,7 +59,7 @@ func TestACataloguesTextDoesNotWaitInMemory(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int(stats.HeapAlloc)
 	}
-	document := largeCatalogue(25_000, strings.Repeat("tide ", 200))
+	document := largeCatalogue(500, strings.Repeat("tide ", 10_000))
 	before := heap()
 	for range sheaf.Events(strings.NewReader(document)) {
 		if held := heap() - before; held > len(document)/2 {
@@ -68,6 +68,13 @@ func TestACataloguesTextDoesNotWaitInMemory(t *testing.T) {
 		break
 	}
 	runtime.KeepAlive(document)
+}
+
+func TestAFichesKeywordsHaveALimit(t *testing.T) {
+	document := strings.Replace(largeCatalogue(1, ""), "<indexation ", strings.Repeat(`<indexation fiche-id="0" motcle-id="k"/>`, 10)+"<indexation ", 1)
+	if _, err := sheaf.Parse(strings.NewReader(document), sheaf.WithLimits(feed.Limits{Parts: 10})); !errors.Is(err, feed.ErrTooManyParts) {
+		t.Error(err)
+	}
 }
 
 func TestACataloguesHeadAndFichesHaveALimitOfParts(t *testing.T) {

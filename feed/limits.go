@@ -22,7 +22,7 @@ type Limits struct {
 	// default is 1 GiB.
 	Decompressed int64
 	// Fiches is the most fiches in a ScrutariData file. They all wait for its
-	// end, in a temporary file if there are over a thousand. The default is 1,000,000.
+	// end, in a temporary file once they pass 1 MiB. The default is 1,000,000.
 	Fiches int
 	// Repeats is how many problems of one code are listed before the rest are
 	// only counted. The default is 10.

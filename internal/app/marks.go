@@ -10,13 +10,13 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
+	"github.com/sheaf-feeds/sheaf/internal/scratch"
 	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/syntax/input"
 )
@@ -118,11 +118,10 @@ func categoriesOf(keywords []string) (categories []feed.Category) {
 // the feeds that it names. It checks the whole file before it changes anything,
 // and can be repeated: what is there only gains marks.
 func (u *User) ImportMarks(ctx context.Context, r io.Reader) (MoveReport, error) {
-	checked, err := os.CreateTemp("", "sheaf-marks-")
+	checked, err := scratch.New()
 	if err != nil {
 		return MoveReport{}, err
 	}
-	defer os.Remove(checked.Name())
 	defer checked.Close()
 	size, err := io.Copy(checked, r)
 	if _, isOurs := errors.AsType[*fs.PathError](err); isOurs {

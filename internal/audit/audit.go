@@ -9,6 +9,7 @@ import (
 	"github.com/sheaf-feeds/sheaf"
 	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/scratch"
 )
 
 // An Auditor validates documents.
@@ -89,20 +90,14 @@ func keep(r io.Reader) (kept *io.SectionReader, release func(), err error) {
 			return io.NewSectionReader(file, start, info.Size()-start), func() {}, err
 		}
 	}
-	file, err := os.CreateTemp("", "sheaf-validate-")
+	file, err := scratch.New()
 	if err != nil {
 		return nil, nil, err
-	}
-	// Where the system allows it the name goes at once, so that an interruption leaves nothing.
-	_ = os.Remove(file.Name())
-	release = func() {
-		_ = file.Close()
-		_ = os.Remove(file.Name())
 	}
 	size, err := io.Copy(file, r)
 	if err != nil {
-		release()
+		file.Close()
 		return nil, nil, err
 	}
-	return io.NewSectionReader(file, 0, size), release, nil
+	return io.NewSectionReader(file, 0, size), file.Close, nil
 }

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/sheaf-feeds/sheaf/internal/scratch"
 )
 
 // inMemory is how much of a body is kept in memory; a longer one goes to a temporary file.
@@ -25,7 +26,7 @@ type document struct {
 
 	buffers *sync.Pool
 	buffer  *bytes.Buffer
-	file    *os.File
+	file    *scratch.File
 	size    int64
 }
 
@@ -53,10 +54,9 @@ func (h *Harvester) receive(body io.Reader, base, charset string) (*document, er
 
 // spill moves the body to a file, a buffer at a time.
 func (d *document) spill(rest io.Reader) (err error) {
-	if d.file, err = os.CreateTemp("", "sheaf-"); err != nil {
+	if d.file, err = scratch.New(); err != nil {
 		return err
 	}
-	_ = os.Remove(d.file.Name()) // at once where the system allows, so that a crash leaves nothing
 	for {
 		if _, err := d.buffer.WriteTo(d.file); err != nil || d.cut != nil {
 			return err
@@ -70,10 +70,7 @@ func (d *document) spill(rest io.Reader) (err error) {
 func (d *document) close() {
 	d.buffer.Reset()
 	d.buffers.Put(d.buffer)
-	if d.file != nil {
-		d.file.Close()
-		_ = os.Remove(d.file.Name()) // it is usually gone already
-	}
+	d.file.Close()
 }
 
 func (d *document) reader() *io.SectionReader {

@@ -68,10 +68,7 @@ type reader struct {
 }
 
 func newReader(r *xmlread.Reader, out *stream.Stream) *reader {
-	return &reader{
-		Reader: r, out: out, corpora: map[string]*corpusIndex{}, thesauri: map[string]*thesaurusIndex{},
-		records: spool[record]{batch: 1024}, groups: spool[group]{batch: 256},
-	}
+	return &reader{Reader: r, out: out, corpora: map[string]*corpusIndex{}, thesauri: map[string]*thesaurusIndex{}}
 }
 
 func (p *reader) readBase() (found bool) {
@@ -132,7 +129,7 @@ func (p *reader) readCorpus() {
 			if _, seen := in.fiches[rec.ID]; !seen {
 				in.fiches[strings.Clone(rec.ID)] = p.fiches // it shares its memory with the fiche's text
 			}
-			p.records.add(rec)
+			p.records.add(rec, p.Doc().Offset())
 			p.fiches++
 			p.Release()
 		}
@@ -254,7 +251,7 @@ func (p *reader) readGroup() {
 	g := group{Corpus: p.Attr(corpusPath), Thesaurus: p.Attr(thesaurusPath)}
 	for kind := range p.Children(indexationGroup) {
 		if len(g.Links) == maxLinks {
-			p.groups.add(g)
+			p.groups.add(g, p.Doc().Offset())
 			g.Links = make([]link, 0, maxLinks)
 		}
 		if kind == indexation {
@@ -264,6 +261,6 @@ func (p *reader) readGroup() {
 			p.Release()
 		}
 	}
-	p.groups.add(g)
+	p.groups.add(g, p.Doc().Offset())
 	p.Release()
 }

@@ -2,6 +2,7 @@ package scrutari
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -46,10 +47,7 @@ type link struct {
 }
 
 // A resolved link has the places of its thesaurus and its keyword in the catalogue.
-type resolved struct {
-	thesaurus, keyword int32
-	weight             int
-}
+type resolved struct{ thesaurus, keyword, weight int32 }
 
 func (p *reader) send() error {
 	links, err := p.resolve()
@@ -78,14 +76,17 @@ func (p *reader) send() error {
 
 // resolve returns the links of each fiche.
 func (p *reader) resolve() ([][]resolved, error) {
-	links := make([][]resolved, p.fiches)
+	links, most := make([][]resolved, p.fiches), p.Doc().Limits.Parts
 	err := p.groups.each(func(g *group) {
 		in, of := cmp.Or(p.corpora[g.Corpus], new(corpusIndex)), cmp.Or(p.thesauri[g.Thesaurus], new(thesaurusIndex))
 		for _, l := range g.Links {
 			i, hasFiche := in.fiches[l.Fiche]
 			switch keyword, hasKeyword := of.keywords[l.Keyword]; {
+			case hasFiche && len(links[i]) == most:
+				p.Doc().Fail(fmt.Errorf("line %d: %w (limit %d)", l.At.Line, feed.ErrTooManyParts, most))
+				return
 			case hasFiche && hasKeyword:
-				links[i] = append(links[i], resolved{int32(of.place), int32(keyword), l.Weight}) //nolint:gosec // the limit on parts bounds them
+				links[i] = append(links[i], resolved{int32(of.place), int32(keyword), int32(l.Weight)}) //nolint:gosec // reading has bounded them
 			case p.Cut: // what it names may be in the part that is missing
 			case !hasFiche:
 				p.ReportAt(feed.DanglingLink, l.At, "corpus %.80q has no fiche %.80q; the indexation is left out", g.Corpus, l.Fiche)
@@ -127,7 +128,7 @@ func (p *reader) entry(rec *record, links []resolved, schemes []string) *feed.En
 			t := &c.Thesauri[l.thesaurus]
 			k := t.Keywords[l.keyword]
 			k.Labels = slices.Clone(k.Labels)
-			e.Fiche.Keywords = append(e.Fiche.Keywords, feed.Indexation{Thesaurus: t.Name, Keyword: k, Weight: l.weight})
+			e.Fiche.Keywords = append(e.Fiche.Keywords, feed.Indexation{Thesaurus: t.Name, Keyword: k, Weight: int(l.weight)})
 			e.Categories = append(e.Categories, feed.Category{Term: cmp.Or(k.Labels.In(e.Language), k.ID), Scheme: schemes[l.thesaurus]})
 		}
 	}

@@ -5,32 +5,37 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
+
+	"github.com/sheaf-feeds/sheaf/internal/scratch"
 )
+
+// batchText is how many bytes of a document make a batch.
+const batchText = 1 << 20
 
 // A spool holds values until the end of a document. Each full batch waits in a
 // temporary file, or in memory where none can be written.
 type spool[T any] struct {
-	batch int
-
-	file    *os.File
+	file    *scratch.File
 	encoder *gob.Encoder
-	written int // batches
+	written int   // batches
+	began   int64 // the offset at which rest did
 	rest    []T
 }
 
-func (s *spool[T]) add(value T) {
-	if s.rest = append(s.rest, value); len(s.rest) == s.batch {
-		_ = s.write() // on a failure, rest grows past a batch and so is never written
+// add takes a value that ends at an offset of the document.
+func (s *spool[T]) add(value T, offset int64) {
+	if s.rest = append(s.rest, value); offset-s.began > batchText {
+		if s.began = offset; s.write() != nil {
+			s.began = math.MaxInt64 // so that nothing follows half a batch
+		}
 	}
 }
 
 func (s *spool[T]) write() (err error) {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "sheaf-"); err != nil {
+		if s.file, err = scratch.New(); err != nil {
 			return err
 		}
-		_ = os.Remove(s.file.Name()) // at once where the system allows, so that a crash leaves nothing
 		s.encoder = gob.NewEncoder(s.file)
 	}
 	if err := s.encoder.Encode(s.rest); err != nil {
@@ -58,9 +63,4 @@ func (s *spool[T]) each(do func(*T)) error {
 	return nil
 }
 
-func (s *spool[T]) close() {
-	if s.file != nil {
-		s.file.Close()
-		_ = os.Remove(s.file.Name()) // it is usually gone already
-	}
-}
+func (s *spool[T]) close() { s.file.Close() }

@@ -1,8 +1,6 @@
 package reader
 
-import "strconv"
-
-func portalPath(folder int64) string { return "/portal/" + strconv.FormatInt(folder, 10) }
+func portalPath(folder int64) string { return "/portal/" + decimal(folder) }
 
 func approveApplicant(v *visit) error {
 	if _, err := v.user.Approve(v.ctx, v.id(), v.number("applicant")); err != nil {
