@@ -6,7 +6,9 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -124,7 +126,7 @@ func (l SitemapLayout) entry(s *site, it item) *feed.Entry {
 	case l.Type == "news":
 		e.Page = &feed.Page{News: s.news(it)}
 	case it.Content != nil && !l.Plain:
-		e.Links = it.Content.Translations
+		e.Links = versionsOf(it)
 		if len(it.Content.Images) > 0 {
 			e.Page = new(feed.Page)
 		}
@@ -133,6 +135,16 @@ func (l SitemapLayout) entry(s *site, it item) *feed.Entry {
 		}
 	}
 	return e
+}
+
+// versionsOf returns a page's translations, among which search engines want the page itself.
+func versionsOf(it item) []feed.Link {
+	own, others := feed.Link{Href: it.URL, Rel: feed.RelAlternate, Language: it.Content.Language}, it.Content.Translations
+	isOwn := func(l feed.Link) bool { return l.Href == own.Href || strings.EqualFold(l.Language, own.Language) }
+	if len(others) == 0 || own.Language == "" || slices.ContainsFunc(others, isOwn) {
+		return others
+	}
+	return append(slices.Clip(others), own)
 }
 
 // news returns what a news sitemap says of a page, or nil if it has no date.
