@@ -122,6 +122,9 @@ func (f Filter) index(order Order) index {
 		ByCreated: {"items_created", ByCreated},
 		ByChanged: {"items_changed", ByChanged},
 	}
+	if !order.indexed() {
+		order = ByID // in which the rows to be sorted lie side by side
+	}
 	unread, inFolder, inSubscriptions := isTrue(f.Unread), f.inFolder(), f.indexOfSubscriptions()
 	switch {
 	case f.Tag != "":

@@ -51,10 +51,10 @@ func (o Order) sql() string {
 		ByCreated:     "i.created_at",
 		ByChanged:     "i.changed_at",
 		ByStatus:      "i.unread",
-		ByTitle:       "(SELECT lower(title) FROM contents WHERE entry_id = i.entry_id)",
-		ByAuthor:      "(SELECT lower(author) FROM contents WHERE entry_id = i.entry_id)",
+		ByTitle:       `(SELECT lower(title) FROM contents WHERE entry_id = i.entry_id) COLLATE "C"`,
+		ByAuthor:      `(SELECT lower(author) FROM contents WHERE entry_id = i.entry_id) COLLATE "C"`,
 		ByFolderID:    "(SELECT folder_id FROM subscriptions WHERE id = i.subscription_id)",
-		ByFolderTitle: "(SELECT lower(f.title) FROM subscriptions s JOIN folders f ON f.id = s.folder_id WHERE s.id = i.subscription_id)",
+		ByFolderTitle: `(SELECT lower(f.title) FROM subscriptions s JOIN folders f ON f.id = s.folder_id WHERE s.id = i.subscription_id) COLLATE "C"`,
 	}[o]
 }
 
@@ -161,7 +161,7 @@ func (l *Library) places(ctx context.Context, index index, where *clause, q Quer
 // indexFor is [Filter.index], but where much is unread, or read, it passes over
 // the other items rather than sort all of those.
 func (l *Library) indexFor(ctx context.Context, q Query) (index, error) {
-	if q.Unread == nil || q.Order == ByDate || !q.Order.indexed() {
+	if q.Unread == nil || q.Order == ByDate {
 		return q.index(q.Order), nil
 	}
 	n, err := l.CountIn(ctx, q.Scope)

@@ -24,6 +24,7 @@ func newTranslator() func(string) string {
 		"GREATEST(", "max(",
 		"LEAST(", "min(",
 		"strpos(", "instr(",
+		` COLLATE "C"`, "", // by bytes, as SQLite always compares
 		// The one writer needs no row locks.
 		" FOR NO KEY UPDATE SKIP LOCKED", "",
 		" FOR NO KEY UPDATE", "",
