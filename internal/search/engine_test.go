@@ -102,7 +102,7 @@ func fakeLibrary(t *testing.T, r *rand.Rand) (*fakeIndex, *Scope, map[int64]Item
 		x.terms[fmt.Sprint("w", i)], x.terms[fmt.Sprint("^w", i)], x.terms[fmt.Sprint("#w", i)] = body, title, keyword
 	}
 	var scope Scope
-	err := scope.Update(nil, func(add func(*Item)) error {
+	err := scope.Update(0, nil, func(add func(*Item)) error {
 		for id := range x.entries {
 			item := Item{ID: id ^ 5, Entry: id - id%1000/999, Subscription: r.Int64N(10), Date: (id - r.Int64N(500)*r.Int64N(40)) / 7 * 86_400_000}
 			item.Length, item.TitleLength = 1+r.IntN(900), 1+r.IntN(9)
@@ -205,7 +205,7 @@ func TestScopeFollowsChanges(t *testing.T) {
 				replaced = nil
 			}
 		}
-		err := scope.Update(replaced, func(add func(*Item)) error {
+		err := scope.Update(len(model), replaced, func(add func(*Item)) error {
 			for _, i := range r.Perm(900)[:[]int{0, 3, 900}[r.IntN(3)]] {
 				item := Item{ID: 1000*subscription + int64(i), Entry: int64(i / 2), Subscription: subscription, Date: r.Int64N(1 + int64(i)*1000)}
 				add(&item)

@@ -53,7 +53,7 @@ func (s *search) scanText(ctx context.Context, q Query, rest And) (_ []match, er
 	switch {
 	case len(rest) == 0 && (counting || s.Capped): // else the leaders would spare nothing
 		p.room = s.leaders()
-	case len(rest) > 0 && s.leaders() > 0 && s.expected > float64(10*s.leaders()):
+	case len(rest) > 0 && s.expected >= float64(10*s.leaders()):
 		counting = false
 	}
 	if err := p.run(ctx, counting); err != nil {

@@ -36,7 +36,10 @@ type row struct {
 }
 
 func compareRows(a, b row) int {
-	return cmp.Or(cmp.Compare(a.entry, b.entry), cmp.Compare(a.item, b.item))
+	if a.entry != b.entry {
+		return cmp.Compare(a.entry, b.entry)
+	}
+	return cmp.Compare(a.item, b.item)
 }
 
 // A numbering gives values the numbers from 0, so that a slice can stand for a map of them.
@@ -87,8 +90,9 @@ func (s *Scope) size(among []bool) (n int) {
 // Update takes in the items that load adds, and makes them the only ones of the
 // replaced subscriptions. If load fails, nothing changes. Only a loss of items,
 // or a gain of older entries, takes time in proportion to the whole scope.
-func (s *Scope) Update(replaced []int64, load func(add func(*Item)) error) error {
-	var fresh []row
+// Size is about how many items there will be.
+func (s *Scope) Update(size int, replaced []int64, load func(add func(*Item)) error) error {
+	fresh := make([]row, 0, max(size-s.Len(), 0))
 	if err := load(func(it *Item) { fresh = append(fresh, s.row(it)) }); err != nil {
 		return err
 	}
@@ -132,7 +136,11 @@ func (s *Scope) remove(test func(row) bool) {
 // merge inserts sorted rows, working back from the end.
 func (s *Scope) merge(added []row) {
 	old := len(s.rows)
-	s.rows = append(s.rows, added...)
+	if old == 0 {
+		s.rows = added // a first load is not copied
+	} else {
+		s.rows = append(s.rows, added...)
+	}
 	for i := len(s.rows) - 1; len(added) > 0; i-- {
 		if last := added[len(added)-1]; old > 0 && compareRows(s.rows[old-1], last) > 0 {
 			old--

@@ -113,7 +113,9 @@ func (l *Library) refresh(c conn, k *keptScope) error {
 	k.Lock()
 	defer k.Unlock()
 	var revision, unsubscribed, lastItem int64
-	err := c.get("SELECT revision, unsubscribed, "+lastItemID+" FROM accounts WHERE id = $1", l.account).find("account", &revision, &unsubscribed, &lastItem)
+	var size int
+	err := c.get("SELECT revision, unsubscribed, "+lastItemID+", (SELECT CAST(sum(total_items) AS BIGINT) FROM folders WHERE account_id = $1) FROM accounts WHERE id = $1", l.account).
+		find("account", &revision, &unsubscribed, &lastItem, &size)
 	if err != nil || k.revision >= revision {
 		return err
 	}
@@ -131,7 +133,7 @@ func (l *Library) refresh(c conn, k *keptScope) error {
 		}
 		k.scope.Keep(all)
 	}
-	err = k.scope.Update(rewritten, func(add func(*search.Item)) error {
+	err = k.scope.Update(size, rewritten, func(add func(*search.Item)) error {
 		var item search.Item
 		var labels, previous string
 		const selectItems = "SELECT i.id, i.entry_id, i.subscription_id, i.sorted_at, e.length, e.title_length, e.labels FROM items i %s" +

@@ -227,7 +227,7 @@ func optionOf(chosen choice) listOption {
 
 func (c *call) report(t term) (report, error) {
 	r := report{Text: text(t.typed), Canonicals: []canonical{}, Neighbours: []neighbour{}}
-	alone, err := c.Portal.Search(c.ctx, portal.Search{Also: []search.Query{t.Text}, Limit: 1, Facets: true})
+	alone, err := c.Portal.Search(c.ctx, portal.Search{Also: []search.Query{t.Text}, ByDate: true, Limit: 1, Facets: true})
 	if err != nil {
 		return r, err
 	}
@@ -239,12 +239,12 @@ func (c *call) report(t term) (report, error) {
 		r.Canonicals = append(r.Canonicals, found)
 		return r, nil
 	}
-	nearest, err := c.Portal.Search(c.ctx, portal.Search{Text: `"` + strings.ReplaceAll(t.Words, "*", "") + `"`, Limit: 1, Facets: true})
+	nearest, err := c.Portal.Search(c.ctx, portal.Search{Text: `"` + strings.ReplaceAll(t.Words, "*", "") + `"`, ByDate: true, Limit: 1, Facets: true})
 	if err != nil {
 		return r, err
 	}
 	for _, word := range nearest.Near {
-		uses, err := c.Portal.Search(c.ctx, portal.Search{Text: word, Limit: 1, Facets: true})
+		uses, err := c.Portal.Search(c.ctx, portal.Search{Text: word, ByDate: true, Limit: 1, Facets: true})
 		if err != nil {
 			return r, err
 		}
