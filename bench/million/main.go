@@ -10,7 +10,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -146,9 +145,7 @@ func (a *account) tour() *tour.Tour {
 	t.End()
 	a.Call("PUT", "/v1/flush-history", "", nil) // the notes, which are newer than all that is still to arrive
 	t.ByCPU = false                             // it is another process
-	t.Once("sheaf search (as an account's first search)", t.Entries, func() {
-		rig.Must(exec.Command(*program, "search", "--data", a.Data, t.Words.Rare[0]).Run())
-	})
+	t.Once("sheaf search (as an account's first search)", t.Entries, func() { a.Command("", "search", t.Words.Rare[0]) })
 	return t
 }
 

@@ -97,7 +97,7 @@ func (b *bench) delay(sites []*site) {
 
 // requests returns the portal's counts of requests for one of its files, by status.
 func (b *bench) requests(method, file string) string {
-	metrics := b.portal.SignIn().Ask("/metrics", nil)
+	metrics := b.portal.Visitor().Ask("/metrics", nil)
 	counts := regexp.MustCompile(`_count\{route="`+method+` /p/\{name\}/`+file+`".*`).FindAllString(metrics, -1)
 	return strings.Join(counts, "\n")
 }

@@ -4,7 +4,9 @@ package web
 
 import (
 	"io"
+	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/sheaf-feeds/sheaf/internal/web/greader"
 	"github.com/sheaf-feeds/sheaf/internal/web/miniflux"
@@ -18,10 +20,9 @@ import (
 func New(s *site.Site) http.Handler {
 	sameOrigin := s.SameOrigin().Handler // for whatever goes by the session cookie
 	mux, meter := http.NewServeMux(), newMeter()
-	mux.Handle("GET /healthcheck", healthcheck(s))
-	mux.Handle("GET /metrics", serveMetrics(s, meter))
-	mux.Handle("GET "+enterPath, enter(s))
-	mux.Handle("GET "+site.IconPath+"{name}", icon(s))
+	for pattern, h := range ownRoutes(s, meter) {
+		mux.Handle(pattern, h)
+	}
 	mux.Handle("/v1/", miniflux.New(s))
 	sync := greader.New(s)
 	mux.Handle(greader.LoginPath, sync)
@@ -34,6 +35,21 @@ func New(s *site.Site) http.Handler {
 	}
 	mux.Handle("/", sameOrigin(reader.New(s)))
 	return underSubPath(s, withOneSlash(compressed(guarded(s, meter, mux))))
+}
+
+// Routes lists every pattern that a server answers.
+func Routes() []string {
+	return slices.Concat(slices.Sorted(maps.Keys(ownRoutes(nil, nil))), reader.OpenRoutes(), reader.Routes(), portal.Routes(), push.Routes(),
+		[]string{miniflux.DescriptionRoute, greader.LoginPath}, miniflux.Routes(), greader.Routes())
+}
+
+func ownRoutes(s *site.Site, m *meter) map[string]http.Handler {
+	return map[string]http.Handler{
+		"GET /healthcheck":                healthcheck(s),
+		"GET /metrics":                    serveMetrics(s, m),
+		"GET " + enterPath:                enter(s),
+		"GET " + site.IconPath + "{name}": icon(s),
+	}
 }
 
 func healthcheck(s *site.Site) http.HandlerFunc {

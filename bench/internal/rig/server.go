@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -28,6 +29,8 @@ type Server struct {
 	// Rest is how long after a fetch the server refuses to refresh a feed.
 	Rest time.Duration
 
+	program string
+	store   string // the variable that names Sheaf's
 	procs   procs
 	process *exec.Cmd
 	cluster *testenv.Cluster
@@ -72,13 +75,30 @@ func (s *Server) Cost(fn func()) float64 {
 
 func (s *Server) startSheaf(program, dir string, postgres bool, args ...string) *Server {
 	s.Data = filepath.Join(dir, "sheaf-data")
-	store := "SHEAF_DATA=" + s.Data
+	s.program, s.store = program, "SHEAF_DATA="+s.Data
 	if postgres {
-		store = "SHEAF_DATABASE=" + s.startPostgres()
+		s.store = "SHEAF_DATABASE=" + s.startPostgres()
 	}
 	args = append([]string{"serve", "--offline", "--allow-net", "127.0.0.0/8", "--listen", s.address, "--log-level", "warn"}, args...)
-	s.start(exec.Command(program, args...), store, "SHEAF_ADMIN_USER="+s.User, "SHEAF_ADMIN_PASSWORD="+s.Password)
+	s.start(exec.Command(program, args...), s.store, "SHEAF_ADMIN_USER="+s.User, "SHEAF_ADMIN_PASSWORD="+s.Password)
 	return s
+}
+
+// Command runs another of Sheaf's commands on the server's store, and returns its CPU time in milliseconds.
+func (s *Server) Command(input string, args ...string) (cpu float64) {
+	cmd := exec.Command(s.program, args...)
+	cmd.Env, cmd.Stdin = append(os.Environ(), s.store), strings.NewReader(input)
+	output, err := cmd.CombinedOutput()
+	Check(err == nil, "sheaf %s: %v: %.500s", args, err, output)
+	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds() * 1000
+}
+
+// EmptyStore returns the flag that names a new store of the server's kind.
+func (s *Server) EmptyStore() string {
+	if s.cluster == nil {
+		return "--data=" + s.Data + "-empty"
+	}
+	return "--database=" + s.cluster.URL("template1") // which the server leaves unused
 }
 
 // StartMiniflux starts Miniflux with the settings that README.md explains.

@@ -23,7 +23,7 @@ func (t *Tour) GoogleReader() {
 	const ids, contents = api + "stream/items/ids?n=1000&s=", api + "stream/contents?n=50&s="
 	const id, item = `"id":`, `"crawlTimeMsec"`
 	feed, folder := fmt.Sprint("feed/", t.Feed), label+url.QueryEscape(t.folderTitle)
-	t.time("ClientLogin", func(int) { t.Ask("/accounts/ClientLogin", url.Values{"Email": {t.User}, "Passwd": {t.Key}}) }, nil)
+	t.time("ClientLogin", func() { t.Ask("/accounts/ClientLogin", url.Values{"Email": {t.User}, "Passwd": {t.Key}}) }, nil)
 	t.get("token", api+"token", t.Key, 1)
 	t.get("user-info", api+"user-info", "userId", 1)
 	t.get("tag/list", api+"tag/list", "label", 1)
@@ -40,25 +40,27 @@ func (t *Tour) GoogleReader() {
 	t.get("stream/contents, a label", contents+folder, item, 50)
 	t.get("stream/contents, a label since a time", contents+folder+"&ot=1", item, 50)
 	t.get("stream/contents, a label, oldest first", contents+folder+"&r=o", item, 50)
-	t.time("items/contents, 150", func(int) { t.Ask(api+"stream/items/contents", url.Values{"i": t.items}) }, nil)
-	t.time("edit-tag, 150", func(int) { t.tag(t.items, "a", read) }, func() { t.tag(t.items, "r", read) })
+	t.get("stream/contents/STREAM", api+"stream/contents/"+feed+"?n=50", item, 50)
+	t.get("items/contents, one", api+"stream/items/contents?i="+t.items[0], item, 1)
+	t.time("items/contents, 150", func() { t.Ask(api+"stream/items/contents", url.Values{"i": t.items}) }, nil)
+	t.time("edit-tag, 150", func() { t.tag(t.items, "a", read) }, func() { t.tag(t.items, "r", read) })
 	unread := t.unreadInFeed()
-	t.time("mark-all-as-read, a feed", func(int) { t.Ask(api+"mark-all-as-read", url.Values{"s": {feed}}) }, func() { t.tag(unread, "r", read) }).rows = len(unread)
+	t.time("mark-all-as-read, a feed", func() { t.Ask(api+"mark-all-as-read", url.Values{"s": {feed}}) }, func() { t.tag(unread, "r", read) }).rows = len(unread)
 
 	rename := func(from, to string) { t.Ask(api+"rename-tag", url.Values{"s": {label + from}, "dest": {label + to}}) }
-	t.time("rename-tag", func(int) { rename(t.folderTitle, "renamed") }, func() { rename("renamed", t.folderTitle) })
-	t.time("disable-tag", func(int) { t.Ask(api+"disable-tag", url.Values{"s": {label + "kept"}}) }, func() { t.tag(t.items, "a", label+"kept") })
-	t.time("subscription/edit", func(int) { t.Ask(api+"subscription/edit", url.Values{"ac": {"edit"}, "s": {feed}, "t": {"Retitled"}}) }, nil)
+	t.time("rename-tag", func() { rename(t.folderTitle, "renamed") }, func() { rename("renamed", t.folderTitle) })
+	t.time("disable-tag", func() { t.Ask(api+"disable-tag", url.Values{"s": {label + "kept"}}) }, func() { t.tag(t.items, "a", label+"kept") })
+	t.time("subscription/edit", func() { t.Ask(api+"subscription/edit", url.Values{"ac": {"edit"}, "s": {feed}, "t": {"Retitled"}}) }, nil)
 	address := t.Spare()
 	add := func() { t.Ask(api+"subscription/quickadd", url.Values{"quickadd": {address}}) }
 	remove := func() {
 		t.Ask(api+"subscription/edit", url.Values{"ac": {"unsubscribe"}, "s": {"feed/" + address}})
 		address = t.Spare()
 	}
-	t.time("subscription/quickadd", func(int) { add() }, remove)
-	t.time("subscription/import, one feed", func(int) { t.Send(api+"subscription/import", "text/xml", OPML("All", address)) }, remove)
+	t.time("subscription/quickadd", add, remove)
+	t.time("subscription/import, one feed", func() { t.Do("POST "+api+"subscription/import", OPML("All", address)) }, remove)
 	add()
-	t.time("unsubscribe", func(int) { remove() }, add)
+	t.time("unsubscribe", remove, add)
 	remove()
 }
 

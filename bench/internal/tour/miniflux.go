@@ -26,12 +26,14 @@ func (t *Tour) Miniflux() {
 	t.get("entries, of a category", folder+"/entries?limit=100&direction=desc", entry, 100)
 	t.get("entries, half way by offset", entries+fmt.Sprint("offset=", t.Entries/2), entry, 100)
 	t.get("entries, by title", entries+"order=title", entry, 100)
+	t.get("entries, by author", entries+"order=author&direction=desc", entry, 100)
+	t.get("entries, by status", entries+"order=status", entry, 100)
+	t.get("entries, by category", entries+"order=category_title", entry, 100)
 	t.get("entries, by keyword", entries+"tags=topic1", entry, 0)
 	t.searches("/v1/entries?limit=20&search=", entry, 20)
 	mark := func(status string) {
-		t.Call("PUT", "/v1/entries", `{"status":"`+status+`","entry_ids":[`+strings.Join(t.items, ",")+`]}`, nil)
+		t.Do("PUT /v1/entries", `{"status":"`+status+`","entry_ids":[`+strings.Join(t.items, ",")+`]}`)
 	}
-	t.time("mark 150 entries", func(int) { mark("read") }, func() { mark("unread") })
-	star := func() { t.Call("PUT", "/v1/entries/"+t.items[0]+"/star", "", nil) }
-	t.time("toggle a star", func(int) { star() }, star)
+	t.time("mark 150 entries", func() { mark("read") }, func() { mark("unread") })
+	t.round(t.send("toggle a star", "PUT /v1/entries/"+t.items[0]+"/star", ""), t.send("toggle a bookmark", "PUT /v1/entries/"+t.items[0]+"/bookmark", ""))
 }

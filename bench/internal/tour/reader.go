@@ -17,6 +17,7 @@ func (t *Tour) Reader() {
 	t.part = "The reader"
 	feed, folder := fmt.Sprint("/feed/", t.Feed), "name="+url.QueryEscape(t.folderTitle)
 	t.get("the whole page", "/unread", listRow, 50)
+	t.get("the first page", "/", listRow, 50)
 	t.get("the sources", "/sources", "data-folder", 1)
 	t.get("Unread", "/unread?pane=list", listRow, 50)
 	t.get("Unread, the next page", t.following("/unread?pane=list"), listRow, 50)
@@ -35,11 +36,11 @@ func (t *Tour) Reader() {
 	t.search("search in the unread", "/all?pane=list&q=is:unread+", t.Words.Middling, listRow, 10)
 
 	entry := "/entry/" + t.items[0]
-	t.time("mark an entry", func(int) { t.Ask(entry+"/mark", url.Values{"mark": {"read"}}) }, func() { t.Ask(entry+"/mark", url.Values{"mark": {"unread"}}) })
-	t.time("tag an entry", func(int) { t.Ask(entry+"/tags", url.Values{"tags": {"kept"}}) }, nil)
+	t.time("mark an entry", func() { t.Ask(entry+"/mark", url.Values{"mark": {"read"}}) }, func() { t.Ask(entry+"/mark", url.Values{"mark": {"unread"}}) })
+	t.time("tag an entry", func() { t.Ask(entry+"/tags", url.Values{"tags": {"kept"}}) }, nil)
 	var notice struct{ Undo string }
 	t.time("mark a feed read",
-		func(int) {
+		func() {
 			rig.Must(json.Unmarshal([]byte(t.Ask(feed, url.Values{"before": {"999999999999"}})), &notice))
 		},
 		func() { t.Ask("/undo", url.Values{"token": {notice.Undo}}) }).rows = len(t.unreadInFeed())

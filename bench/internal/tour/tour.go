@@ -4,8 +4,10 @@ package tour
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -37,7 +39,12 @@ type Tour struct {
 	folderTitle string
 	items       []string // the newest
 	part        string
+	answer      string // to the last step that sent a request
 	stops       []stop
+	sites       []*site
+	// timed are the requests made while timing, and childCPU is what commands took meanwhile.
+	timed    []*http.Request
+	childCPU float64
 }
 
 // A stop is one kind of request, and its median time in milliseconds.
@@ -59,7 +66,8 @@ func Spares(o *origin.Origin) func() string {
 
 // Begin signs in, and gives the newest entries stars and a tag until [Tour.End].
 func (t *Tour) Begin() {
-	t.Visitor = t.SignIn()
+	t.Visitor = t.Server.Visitor()
+	t.SignIn()
 	var folders []struct {
 		ID    int
 		Title string
@@ -82,22 +90,86 @@ func (t *Tour) End() {
 }
 
 func (t *Tour) measure(request func()) float64 {
+	t.Watch, t.childCPU = func(r *http.Request) { t.timed = append(t.timed, r) }, 0
+	defer func() { t.Watch = nil }()
 	if t.ByCPU {
-		return t.TimeCPU(request)
+		spent := t.TimeCPU(request)
+		return spent + t.childCPU
 	}
 	return rig.Time(request)
 }
 
-// time repeats a request 21 times, or for half a second. Undo, unless nil, follows each.
-func (t *Tour) time(name string, request func(i int), undo func()) *stop {
-	var times rig.Times
-	for began := time.Now(); len(times) < 21 && (len(times) < 3 || time.Since(began) < time.Second/2); {
-		if times = append(times, t.measure(func() { request(len(times)) })); undo != nil {
-			undo()
+// Untimed returns those of a server's routes that no timed request has taken.
+func (t *Tour) Untimed(routes []string) []string {
+	mux, taken := http.NewServeMux(), map[string]bool{}
+	for _, route := range routes {
+		mux.Handle(route, http.NotFoundHandler())
+	}
+	for _, r := range t.timed {
+		_, route := mux.Handler(r)
+		taken[route] = true
+	}
+	return slices.DeleteFunc(routes, func(route string) bool { return taken[route] })
+}
+
+// A step is a part of a round. One without a name is not timed.
+type step struct {
+	name string
+	do   func()
+}
+
+// round repeats steps 21 times, or for half a second each, and returns the last stop that it adds.
+func (t *Tour) round(steps ...step) *stop {
+	steps = slices.DeleteFunc(steps, func(s step) bool { return s.do == nil })
+	times := make([]rig.Times, len(steps))
+	for n, began := 0, time.Now(); n < 21 && (n < 3 || time.Since(began) < time.Duration(len(steps))*time.Second/2); n++ {
+		for i, s := range steps {
+			if s.name == "" {
+				s.do()
+			} else {
+				times[i] = append(times[i], t.measure(s.do))
+			}
 		}
 	}
-	t.stops = append(t.stops, stop{part: t.part, name: name, median: times.Percentile(50)})
+	for i, s := range steps {
+		if s.name != "" {
+			t.stops = append(t.stops, stop{part: t.part, name: s.name, median: times[i].Percentile(50)})
+		}
+	}
 	return &t.stops[len(t.stops)-1]
+}
+
+// time is a round of one request. Undo, unless nil, follows each.
+func (t *Tour) time(name string, request, undo func()) *stop {
+	return t.round(step{name, request}, step{"", undo})
+}
+
+// send is a step that sends a request. For each {} in it or its body, it takes the value that the next of fills then has.
+func (t *Tour) send(name, request, body string, fills ...*string) step {
+	return step{name, func() {
+		text := request + "\n" + body
+		for _, fill := range fills {
+			text = strings.Replace(text, "{}", *fill, 1)
+		}
+		request, body, _ := strings.Cut(text, "\n")
+		t.answer = t.Do(request, body)
+	}}
+}
+
+// note is a step that keeps a part of the last answer: the group of a pattern, where that matches last.
+func (t *Tour) note(into *string, pattern string) step {
+	return step{"", func() {
+		all := regexp.MustCompile(pattern).FindAllStringSubmatch(t.answer, -1)
+		rig.Check(len(all) > 0, "%s: no %s in %.300s", t.part, pattern, t.answer)
+		*into = all[len(all)-1][1]
+	}}
+}
+
+// run takes steps once, untimed.
+func run(steps ...step) {
+	for _, s := range steps {
+		s.do()
+	}
 }
 
 // Once times a request that cannot be repeated, and changes so many rows.
@@ -117,7 +189,8 @@ func (t *Tour) search(name, path string, queries []string, text string, least in
 	}
 	found := strings.Count(t.Ask(path+url.QueryEscape(queries[0]), nil), text)
 	rig.Check(found >= least, "%s: %s has %q %d times, want %d", t.part, name, text, found, least)
-	return t.time(name, func(i int) { t.Ask(path+url.QueryEscape(queries[(i+1)%len(queries)]), nil) }, nil)
+	i := 0
+	return t.time(name, func() { i++; t.Ask(path+url.QueryEscape(queries[i%len(queries)]), nil) }, nil)
 }
 
 // searches times each kind of query. Full is how often a full page holds the text.

@@ -86,6 +86,9 @@ func routes() map[string]handler {
 	}
 }
 
+// DescriptionRoute gives the API's description to anyone.
+const DescriptionRoute = "GET /v1/openapi.yaml"
+
 // New returns the handler of /v1/.
 func New(s *site.Site) http.Handler {
 	mux := http.NewServeMux()
@@ -93,7 +96,7 @@ func New(s *site.Site) http.Handler {
 	for pattern, handle := range routes() {
 		mux.Handle(pattern, authenticated(s, guard, handle))
 	}
-	mux.HandleFunc("GET /v1/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) {
+	mux.HandleFunc(DescriptionRoute, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/yaml")
 		_, _ = io.WriteString(w, description)
 	})

@@ -7,8 +7,10 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -62,8 +64,22 @@ func New(s *site.Site) http.Handler {
 	srv := &server{site: s, pages: newPages(), visitors: ration.New[netip.Addr](burst, refill, s.App.Now)}
 	srv.build = fmt.Sprint(version.Current(), srv.pages.version)
 	mux := http.NewServeMux()
+	for pattern, h := range srv.routes() {
+		mux.Handle(pattern, h)
+	}
+	return site.AnyOrigin(mux)
+}
+
+// Routes lists the patterns that [New] answers.
+func Routes() []string { return slices.Sorted(maps.Keys(new(server).routes())) }
+
+func (s *server) routes() map[string]http.Handler {
+	all := map[string]http.Handler{
+		"POST " + Prefix + "{name}/join":        s.limited(light, s.opened(joinPage)),
+		"POST " + Prefix + "{name}/" + hub.Path: s.limited(calling, s.opened(hubRequest)),
+	}
 	route := func(path string, cost int, answer func(*visit) error) {
-		mux.Handle("GET "+Prefix+"{name}/"+path, srv.limited(cost, srv.opened(answer)))
+		all["GET "+Prefix+"{name}/"+path] = s.limited(cost, s.opened(answer))
 	}
 	route("{$}", light, cached(home))
 	route("", light, func(*visit) error { return fault.NotFound.Errorf("there is no such page") })
@@ -83,7 +99,6 @@ func New(s *site.Site) http.Handler {
 	route("sources.opml", light, withAddresses(sources))
 	route("changes.xml", light, withAddresses(changes))
 	route("join", light, joinPage)
-	mux.Handle("POST "+Prefix+"{name}/join", srv.limited(light, srv.opened(joinPage)))
 	route("scrutari-data.xml", heavy, cached(scrutariData))
 	route("scrutari-info.xml", light, cached(scrutariInfo))
 	route("json", light, cached(scrutariJSON))
@@ -91,10 +106,9 @@ func New(s *site.Site) http.Handler {
 	route("export/{file}", heavy, cached(scrutariExport))
 	for file, format := range feedFiles() {
 		route(file, light, cached(portalFeed(file, format)))
-		mux.Handle("GET "+SharedPrefix+"{token}/"+file, srv.limited(light, srv.sharedFeed(format)))
+		all["GET "+SharedPrefix+"{token}/"+file] = s.limited(light, s.sharedFeed(format))
 	}
-	mux.Handle("POST "+Prefix+"{name}/"+hub.Path, srv.limited(calling, srv.opened(hubRequest)))
-	return site.AnyOrigin(mux)
+	return all
 }
 
 func (s *server) limited(cost int, answer func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {

@@ -4,8 +4,10 @@ package push
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
@@ -40,28 +42,36 @@ func Mount(mux *http.ServeMux, s *site.Site) {
 		senders:   ration.New[netip.Addr](senderBurst, senderRefill, s.App.Now),
 		callbacks: ration.New[string](callbackBurst, callbackRefill, s.App.Now),
 	}
-	route := func(pattern string, cost int, answer func(http.ResponseWriter, *http.Request) error) {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Cache-Control", "no-store")
-			var err error
-			if cost > 0 && !srv.senders.Take(ration.Household(s.Client(r).Address), cost) {
-				err = throttled()
-			} else {
-				err = answer(w, r)
-			}
-			if err != nil {
-				srv.fail(w, r, err)
-			}
-		})
+	for pattern, h := range srv.routes() {
+		mux.Handle(pattern, h)
 	}
+}
+
+// Routes lists the patterns that [Mount] adds.
+func Routes() []string { return slices.Sorted(maps.Keys(new(server).routes())) }
+
+func (s *server) routes() map[string]http.Handler {
+	all := map[string]http.Handler{}
 	for _, under := range []string{"", portal.Prefix + "{portal}"} {
-		route("POST "+under+"/RPC2", pingCost, srv.rpc)
-		route("GET "+under+"/ping", pingCost, srv.rest)
-		route("POST "+under+"/ping", pingCost, srv.rest)
+		all["POST "+under+"/RPC2"] = s.limited(pingCost, s.rpc)
+		all["GET "+under+"/ping"] = s.limited(pingCost, s.rest)
+		all["POST "+under+"/ping"] = s.limited(pingCost, s.rest)
 	}
 	for _, method := range []string{"GET ", "POST "} {
-		route(method+"/indexnow", submissionCost, srv.indexNow)
-		route(method+push.CallbackPath+"{token}", 0, srv.callback)
+		all[method+"/indexnow"] = s.limited(submissionCost, s.indexNow)
+		all[method+push.CallbackPath+"{token}"] = s.limited(0, s.callback)
+	}
+	return all
+}
+
+func (s *server) limited(cost int, answer func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		if cost > 0 && !s.senders.Take(ration.Household(s.site.Client(r).Address), cost) {
+			s.fail(w, r, throttled())
+		} else if err := answer(w, r); err != nil {
+			s.fail(w, r, err)
+		}
 	}
 }
 

@@ -7,7 +7,9 @@
 package reader
 
 import (
+	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/sheaf-feeds/sheaf/internal/web/site"
 )
@@ -32,21 +34,33 @@ func New(s *site.Site) http.Handler {
 	rd.templates = parseTemplates(s, rd.assets)
 
 	mux := http.NewServeMux()
-	mux.Handle("GET /assets/{version}/{name}", rd.assets)
-	for pattern, h := range map[string]handler{
+	for pattern, h := range openRoutes() {
+		mux.Handle(pattern, rd.serve(h))
+	}
+	mux.Handle(assetRoute, rd.assets)
+	for pattern, h := range routes() {
+		mux.Handle(pattern, rd.serve(signedIn(h)))
+	}
+	return mux
+}
+
+// Routes lists the patterns that need a session.
+func Routes() []string { return slices.Sorted(maps.Keys(routes())) }
+
+// OpenRoutes lists the others.
+func OpenRoutes() []string { return append(slices.Sorted(maps.Keys(openRoutes())), assetRoute) }
+
+const assetRoute = "GET /assets/{version}/{name}"
+
+func openRoutes() map[string]handler {
+	return map[string]handler{
 		"GET /sign-in":              signInPage,
 		"POST /sign-in":             form(signIn, signInPage),
 		"POST /sign-out":            signOut,
 		"GET /manifest.webmanifest": manifest,
 		"GET /favicon.ico":          favicon,
 		"/":                         noPage,
-	} {
-		mux.Handle(pattern, rd.serve(h))
 	}
-	for pattern, h := range routes() {
-		mux.Handle(pattern, rd.serve(signedIn(h)))
-	}
-	return mux
 }
 
 // routes are the addresses that need a session.
