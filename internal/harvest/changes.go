@@ -18,6 +18,8 @@ type survey struct {
 	keys []identity.Keys
 	// dates say when each entry appeared, and edits when it was last changed.
 	dates, edits []time.Time
+	// storedDates are the latest of the stored entries that have a tombstone here.
+	storedDates map[int64]time.Time
 	// partial is why entries may be missing from it, if they may.
 	partial error
 }
@@ -114,7 +116,8 @@ func compare(s *survey, known []store.Known, now time.Time) changes {
 		return c
 	}
 	for i, k := range known {
-		_, buried := deleted[k.Keys.ID]
+		when, buried := deleted[k.Keys.ID]
+		buried = buried && (when.IsZero() || !s.storedDates[k.ID].After(when))
 		switch {
 		case present[i] || k.Withdrawn:
 		case buried || s.head.Complete:

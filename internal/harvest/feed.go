@@ -43,16 +43,27 @@ func (p *poll) readFeed(got *download, document events, s *survey) error {
 	return s.partial
 }
 
-// known returns the stored entries that a document could bear on.
+// known returns the stored entries that a document could bear on, and notes in s
+// the dates of those that it has a tombstone for.
 func (p *poll) known(s *survey) ([]store.Known, error) {
 	if s.head.Complete {
 		return p.store.AllKnown(p.ctx, p.lease.ID)
 	}
-	keys := s.keys
-	for id := range s.tombstones() {
+	keys, deleted := s.keys, s.tombstones()
+	for id := range deleted {
 		keys = append(keys, identity.Keys{ID: id})
 	}
-	return p.store.Known(p.ctx, p.lease.ID, keys)
+	known, err := p.store.Known(p.ctx, p.lease.ID, keys)
+	var buried []int64
+	for _, k := range known {
+		if _, ok := deleted[k.Keys.ID]; ok && !k.Withdrawn {
+			buried = append(buried, k.ID)
+		}
+	}
+	if err == nil && len(buried) > 0 {
+		s.storedDates, err = p.store.LastDates(p.ctx, buried)
+	}
+	return known, err
 }
 
 // write reads a document again, as far as needed, and prepares the entries that

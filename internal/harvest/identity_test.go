@@ -96,6 +96,9 @@ func TestTombstonesWithdrawAllButStars(t *testing.T) {
 		r.shows("starred!*", "kept!")
 		r.publish(atom(deleted("a"), entry("a", -1)))
 		r.shows("a", "starred!*", "kept!")
+		// The old tombstone does not take it again as it leaves the document.
+		r.publish(atom(deleted("a")))
+		r.shows("a", "starred!*", "kept!")
 	})
 }
 

@@ -135,6 +135,18 @@ func (k *Known) fields() row {
 	return append(row{&k.ID, &k.Date, &k.Listed, &k.Withdrawn, &k.Expired}, keyFields(&k.Keys)...)
 }
 
+// LastDates returns the later of the dates that its source gave each of some entries.
+func (s *Store) LastDates(ctx context.Context, entries []int64) (map[int64]time.Time, error) {
+	dates := make(map[int64]time.Time, len(entries))
+	var id int64
+	var published, updated time.Time
+	err := s.read(ctx).each(row{&id, &published, &updated}, func() error {
+		dates[id] = slices.MaxFunc([]time.Time{published, updated}, time.Time.Compare)
+		return nil
+	}, "SELECT entry_id, published_at, updated_at FROM contents WHERE entry_id = ANY($1)", entries)
+	return dates, err
+}
+
 // AllKnown returns every entry of a source.
 func (s *Store) AllKnown(ctx context.Context, source int64) ([]Known, error) {
 	return list(s.read(ctx), (*Known).fields, selectKnown, source)
