@@ -25,6 +25,11 @@ func (f storeFlags) config() (store.Config, error) {
 		if !strings.HasPrefix(f.Database, "postgres://") && !strings.HasPrefix(f.Database, "postgresql://") {
 			return store.Config{}, usageError{errors.New("--database takes a postgres:// URL; for SQLite, name a folder with --data")}
 		}
+		// Else part of the password would be taken for a host or a database, and shown as one.
+		address, _, _ := strings.Cut(f.Database, "?")
+		if parts := strings.SplitN(address, "/", 4); len(parts) == 4 && strings.Contains(parts[3], "@") {
+			return store.Config{}, usageError{errors.New("in the database's URL, write a password's / as %2F, and any other @ as %40")}
+		}
 		// SHEAF_DATA is only a default, which the Debian service and the image always set.
 		if usual := os.Getenv("SHEAF_DATA"); f.Data != "" && (usual == "" || f.Data != kong.ExpandPath(usual)) {
 			return store.Config{}, usageError{errors.New("--data names a folder for SQLite, but --database or SHEAF_DATABASE names PostgreSQL; leave one out")}
