@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -158,29 +157,6 @@ func (u *User) DeleteAccount(ctx context.Context, id int64) error {
 		return fault.Invalid.Errorf("you cannot remove your own account")
 	}
 	return u.app.store.DeleteAccount(ctx, id)
-}
-
-// SetUp returns the [App.Operator]. While that has no password, it takes the
-// name and the password that are given; afterwards they change nothing.
-func (a *App) SetUp(ctx context.Context, name, password string) (*User, error) {
-	// Nodes that start together all make this name, so only one succeeds.
-	first, err := accountName(cmp.Or(name, firstAccount))
-	if err != nil {
-		return nil, err
-	}
-	operator, err := a.operator(ctx, first)
-	if err != nil || operator.PasswordHash != "" {
-		return operator, err
-	}
-	var edit AccountEdit
-	if name != "" {
-		edit.Name = &name
-	}
-	if password != "" {
-		edit.Password = &password
-	}
-	operator.Account, err = operator.EditAccount(ctx, operator.ID, edit)
-	return operator, err
 }
 
 // Census counts what the whole server holds, for an administrator.

@@ -30,11 +30,11 @@ func TestMoveInKeepsMarksAndRepeatsNothing(t *testing.T) {
 	sub := webtest.Subscribe(t, theirs, origin.Publish("news"), "Town")
 	_, token, err := theirs.CreateKey(ctx, "move")
 	_, readErr := theirs.MarkAll(ctx, store.Filter{Before: webtest.Date(100)}, store.MarkRead)
-	last, _, findErr := theirs.SearchIDs(ctx, store.Search{Text: `tag:"Number 299"`})
+	last, findErr := theirs.Rank(ctx, store.Search{Text: `tag:"Number 299"`})
 	if findErr != nil {
 		t.Fatal(findErr)
 	}
-	_, starErr := theirs.Mark(ctx, last, store.Star)
+	_, starErr := theirs.Mark(ctx, last.IDs, store.Star)
 	_, oldErr := theirs.ImportEntries(ctx, sub.ID, []app.MarkedEntry{{Entry: feed.Entry{Title: "Long gone", Link: origin.URL + "/gone"}, Starred: true}})
 	if err := errors.Join(err, readErr, starErr, oldErr); err != nil {
 		t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	_ "time/tzdata" // Windows and small containers have no zones of their own
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/fetch"
@@ -61,9 +62,30 @@ func (u *User) Follow(ctx context.Context, plans []store.Plan) ([]int64, error) 
 // firstAccount is the name of the account that a new server makes for itself.
 const firstAccount = "admin"
 
-// Operator returns the oldest administrator, making one if there is none.
-func (a *App) Operator(ctx context.Context) (*User, error) { return a.operator(ctx, firstAccount) }
+// SetUp returns the oldest administrator, making one if there is none. While that has no
+// password, it takes the name and the password that are given; afterwards they change nothing.
+func (a *App) SetUp(ctx context.Context, name, password string) (*User, error) {
+	// Nodes that start together all make this name, so only one succeeds.
+	first, err := accountName(cmp.Or(name, firstAccount))
+	if err != nil {
+		return nil, err
+	}
+	operator, err := a.operator(ctx, first)
+	if err != nil || operator.PasswordHash != "" {
+		return operator, err
+	}
+	var edit AccountEdit
+	if name != "" {
+		edit.Name = &name
+	}
+	if password != "" {
+		edit.Password = &password
+	}
+	operator.Account, err = operator.EditAccount(ctx, operator.ID, edit)
+	return operator, err
+}
 
+// operator returns the oldest administrator or, if there is none, makes one with the name.
 func (a *App) operator(ctx context.Context, name string) (*User, error) {
 	accounts, err := a.store.Accounts(ctx)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/discover"
+	"github.com/sheaf-feeds/sheaf/feed"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/harvest"
 	"github.com/sheaf-feeds/sheaf/internal/page"
@@ -36,6 +37,18 @@ func (u *User) Discover(ctx context.Context, origin store.Origin, kinds ...disco
 	defer stop()
 	found, err := discover.Site(ctx, u.app.client.Session(harvest.Request(plan.Origin, plan.URL)), plan.URL, kinds...)
 	return found, unreadable(err)
+}
+
+// Diagnose returns what the validator finds in a subscription's document as it is now.
+func (u *User) Diagnose(ctx context.Context, id int64) (*feed.Report, error) {
+	sub, err := u.Subscription(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	report, err := harvest.Diagnose(ctx, u.app.client, sub.Source.Origin)
+	return report, unreadable(err)
 }
 
 // Article returns the full text at an item's link as safe HTML, and stores nothing.

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/internal/fault"
@@ -135,15 +134,11 @@ func (u *User) ReadAll(ctx context.Context, text string, f store.Filter) (store.
 }
 
 // idsOf returns all the items of a list or a search.
-func (u *User) idsOf(ctx context.Context, text string, f store.Filter) (ids []int64, err error) {
+func (u *User) idsOf(ctx context.Context, text string, f store.Filter) ([]int64, error) {
 	if strings.TrimSpace(text) != "" {
-		ids, _, err = u.SearchIDs(ctx, store.Search{Text: text, Query: store.Query{Filter: f}, Ordered: true})
-		return ids, err
+		found, err := u.Rank(ctx, store.Search{Text: text, Query: store.Query{Filter: f}, Ordered: true})
+		return found.IDs, err
 	}
-	places, _, err := u.Places(ctx, store.Query{Filter: f})
-	ids = slices.Grow(ids, len(places))
-	for _, p := range places {
-		ids = append(ids, p.ID)
-	}
+	ids, _, err := u.ItemIDs(ctx, store.Query{Filter: f})
 	return ids, err
 }

@@ -40,7 +40,7 @@ func harvesting(t *testing.T, config store.Config) (*app.User, string) {
 	var running sync.WaitGroup
 	running.Go(func() { harvest.New(s, client, harvest.Config{}).Run(t.Context()) })
 	t.Cleanup(running.Wait)
-	user, err := app.New(s, client).Operator(t.Context())
+	user, err := app.New(s, client).SetUp(t.Context(), "", "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -53,7 +53,7 @@ func BenchmarkCorpus(b *testing.B) {
 func newServer(b *testing.B, rules ...store.Rule) (*harvest.Harvester, func([]store.Plan) time.Duration) {
 	db, client := storetest.Open(b, storetest.SQLite(b)), fetch.New(fetch.Options{Offline: true})
 	harvester := harvest.New(db, client, harvest.Config{})
-	operator, err := app.New(db, client).Operator(b.Context())
+	operator, err := app.New(db, client).SetUp(b.Context(), "", "")
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -178,9 +178,9 @@ func (p *Portal) Rank(ctx context.Context, table *Table, s Search) (*Ranking, er
 }
 
 func (p *Portal) rank(ctx context.Context, table *Table, s Search) (*Ranking, error) {
-	ids, found, err := p.library.Rank(ctx, p.request(s))
-	ranking := &Ranking{Records: make([]*Record, 0, len(ids)), Facets: found.Facets, Highlighter: found.Highlighter}
-	for _, id := range ids {
+	found, err := p.library.Rank(ctx, p.request(s))
+	ranking := &Ranking{Records: make([]*Record, 0, len(found.IDs)), Facets: found.Facets, Highlighter: found.Highlighter}
+	for _, id := range found.IDs {
 		if r := table.records[id]; r != nil { // else it arrived a moment ago
 			ranking.Records = append(ranking.Records, r)
 		}

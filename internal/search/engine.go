@@ -1,9 +1,6 @@
 package search
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
 // An Index is a store's side of a search. The queries that it is given hold
 // only [Phrase], [Or], [And] and [Not], none empty; a Not stands only in an
@@ -55,13 +52,15 @@ type Request struct {
 
 // A Result is one page of hits.
 type Result struct {
-	Items []int64
+	// IDs are those of the items.
+	IDs []int64
 	// More says that there are hits after these.
 	More bool
 	// Total and Facets count the hits of all pages, exactly unless Capped says that there are more.
 	Total  int
 	Facets Facets
 	Capped bool
+	// Highlighter marks what was found in a hit's text.
 	Highlighter
 }
 
@@ -94,9 +93,9 @@ func Run(ctx context.Context, index Index, scope *Scope, req Request) (*Result, 
 		result.Facets = scope.facets(matches[:result.Total])
 	}
 	for _, m := range s.page(matches) {
-		result.Items = append(result.Items, scope.rows[m.row].item)
+		result.IDs = append(result.IDs, scope.rows[m.row].item)
 	}
-	result.More = len(matches)-len(result.Items) > s.Offset
+	result.More = len(matches)-len(result.IDs) > s.Offset
 	return result, nil
 }
 
@@ -158,115 +157,4 @@ func (s *search) admitted() (matches []match) {
 		}
 	}
 	return matches
-}
-
-// indexable returns q in the shape that an [Index] takes, if it has one.
-func indexable(q Query) (Query, bool) {
-	switch q := q.(type) {
-	case *Phrase:
-		return q, true
-	case Or:
-		parts := make(Or, len(q))
-		for i, part := range q {
-			var ok bool
-			if parts[i], ok = indexable(part); !ok {
-				return nil, false
-			}
-		}
-		return single(parts, parts), len(q) > 0
-	case And:
-		var with, without And
-		for _, part := range q {
-			if pure, ok := indexable(part); ok {
-				with = append(with, pure)
-			} else if pure, ok := exclusion(part); ok {
-				without = append(without, pure)
-			} else {
-				return nil, false
-			}
-		}
-		return append(with, without...), len(with) > 0
-	}
-	return nil, false
-}
-
-func exclusion(q Query) (Query, bool) {
-	if not, ok := q.(Not); ok {
-		pure, ok := indexable(not.Query)
-		return Not{pure}, ok
-	}
-	return nil, false
-}
-
-// sift returns those of the matches for which q holds.
-func (s *search) sift(ctx context.Context, q Query, matches []match) (_ []match, err error) {
-	if len(matches) == 0 {
-		return nil, nil
-	}
-	if _, ok := indexable(q); ok {
-		found, err := s.scanRows(ctx, q)
-		return within(slices.Clone(matches), found, true), err
-	}
-	switch q := q.(type) {
-	case And:
-		for _, part := range q {
-			if matches, err = s.sift(ctx, part, matches); err != nil {
-				return nil, err
-			}
-		}
-		return matches, nil
-	case Or:
-		neither := make(And, len(q))
-		for i, part := range q {
-			neither[i] = Not{part}
-		}
-		return s.sift(ctx, Not{neither}, matches)
-	case Not:
-		out, err := s.sift(ctx, q.Query, matches)
-		if len(out) == 0 {
-			return matches, err
-		}
-		return within(slices.Clone(matches), out, false), err
-	case Mark:
-		return s.sift(ctx, s.index.Marked(q), matches)
-	case Costed:
-		worded, err := q(ctx, len(matches))
-		if err != nil {
-			return nil, err
-		}
-		return s.sift(ctx, worded, matches)
-	case Sieve:
-		return s.siftItems(ctx, q, matches)
-	case trait:
-		return s.keep(matches, func(r *row) bool { return q.holds(&s.scope.labels.values[r.labels], r.date) }), nil
-	}
-	return nil, nil
-}
-
-func (s *search) siftItems(ctx context.Context, sieve Sieve, matches []match) ([]match, error) {
-	items := make([]int64, len(matches))
-	for i, m := range matches {
-		items[len(items)-1-i] = s.scope.rows[m.row].item
-	}
-	items, err := sieve(ctx, items)
-	slices.Sort(items)
-	// Items mostly fall as their entries do, so each is first looked for just below the last.
-	at := len(items)
-	return s.keep(matches, func(r *row) bool {
-		if at > 0 && items[at-1] == r.item {
-			at--
-		} else if at > 0 && items[at-1] > r.item || at < len(items) && items[at] < r.item {
-			at, _ = slices.BinarySearch(items, r.item)
-		}
-		return at < len(items) && items[at] == r.item
-	}), err
-}
-
-func (s *search) keep(matches []match, test func(*row) bool) (kept []match) {
-	for _, m := range matches {
-		if test(&s.scope.rows[m.row]) {
-			kept = append(kept, m)
-		}
-	}
-	return kept
 }

@@ -134,7 +134,7 @@ func TestPagesAreThoseOfTheWholeRanking(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got, want := fmt.Sprint(whole.Facets), fmt.Sprint(facetsOf(whole.Items, items)); got != want {
+			if got, want := fmt.Sprint(whole.Facets), fmt.Sprint(facetsOf(whole.IDs, items)); got != want {
 				t.Errorf("%s has the facets %s, want %s", text, got, want)
 			}
 			req.Offset, req.Limit, req.Capped = r.IntN(3)*r.IntN(300), 1+r.IntN(50), r.IntN(4) > 0
@@ -144,9 +144,9 @@ func TestPagesAreThoseOfTheWholeRanking(t *testing.T) {
 				t.Fatal(err)
 			}
 			end, capped := min(req.Offset+req.Limit, whole.Total), req.Capped && whole.Total > MaxCounted
-			if !slices.Equal(page.Items, whole.Items[min(req.Offset, end):end]) || page.More != (end < whole.Total) ||
+			if !slices.Equal(page.IDs, whole.IDs[min(req.Offset, end):end]) || page.More != (end < whole.Total) ||
 				page.Capped != capped || page.Total != map[bool]int{true: MaxCounted, false: whole.Total}[capped] {
-				t.Errorf("%s, %+v: %v of %d is no part of the whole, of %d", text, req, page.Items, page.Total, whole.Total)
+				t.Errorf("%s, %+v: %v of %d is no part of the whole, of %d", text, req, page.IDs, page.Total, whole.Total)
 			}
 			if index.visits < 2*all-5000 {
 				spared++

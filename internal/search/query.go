@@ -130,3 +130,41 @@ func rewrite(q Query, wanted bool, replace func(leaf Query, wanted bool) Query) 
 	}
 	return replace(q, wanted)
 }
+
+// indexable returns q in the shape that an [Index] takes, if it has one.
+func indexable(q Query) (Query, bool) {
+	switch q := q.(type) {
+	case *Phrase:
+		return q, true
+	case Or:
+		parts := make(Or, len(q))
+		for i, part := range q {
+			var ok bool
+			if parts[i], ok = indexable(part); !ok {
+				return nil, false
+			}
+		}
+		return single(parts, parts), len(q) > 0
+	case And:
+		var with, without And
+		for _, part := range q {
+			if pure, ok := indexable(part); ok {
+				with = append(with, pure)
+			} else if pure, ok := exclusion(part); ok {
+				without = append(without, pure)
+			} else {
+				return nil, false
+			}
+		}
+		return append(with, without...), len(with) > 0
+	}
+	return nil, false
+}
+
+func exclusion(q Query) (Query, bool) {
+	if not, ok := q.(Not); ok {
+		pure, ok := indexable(not.Query)
+		return Not{pure}, ok
+	}
+	return nil, false
+}

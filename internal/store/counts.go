@@ -1,10 +1,6 @@
 package store
 
-import (
-	"context"
-	"maps"
-	"slices"
-)
+import "context"
 
 // A Count is how many visible items there are.
 type Count struct{ Unread, Total int }
@@ -52,73 +48,73 @@ func (l *Library) CountIn(ctx context.Context, scope Scope) (n Count, err error)
 	return n, err
 }
 
-// An itemState is what decides how an item is counted.
-type itemState struct {
-	subscription, hidden int64
-	unread               bool
+// A FolderSum is a folder with the totals of the subscriptions directly in it.
+type FolderSum struct {
+	Folder
+	Subscriptions int
+	Count
+	// Unmuted is the part of the count that [Scope.Unmuted] lets through.
+	Unmuted Count
 }
 
-const stateColumns = "subscription_id, hidden, unread"
-
-func (s *itemState) fields() row { return row{&s.subscription, &s.hidden, &s.unread} }
-
-// A tally is a change to the counts of subscriptions.
-type tally map[int64]Count
-
-func (t tally) add(s itemState, n int) {
-	if s.hidden != 0 {
-		return
-	}
-	c := t[s.subscription]
-	c.Total += n
-	if s.unread {
-		c.Unread += n
-	}
-	t[s.subscription] = c
+// FolderSums returns the account's folders by title.
+func (l *Library) FolderSums(ctx context.Context) ([]FolderSum, error) {
+	sums, err := l.folderSums(ctx, Scope{})
+	sortByTitle(sums, func(f *FolderSum) string { return f.Title })
+	return sums, err
 }
 
-// tallyRows adds n for each row of a statement that gives stateColumns.
-func (tx *tx) tallyRows(t tally, n int, query string, args ...any) error {
-	var s itemState
-	return tx.each(s.fields(), func() error { t.add(s, n); return nil }, query, args...)
-}
-
-// recount applies a tally. Note is [tx.revise] or [tx.extend].
-func (tx *tx) recount(t tally, note func(...int64)) error {
-	var rows []row
-	for subscription, c := range t {
-		if c.Total != 0 {
-			note(subscription)
-		}
-		if c != (Count{}) {
-			rows = append(rows, row{subscription, c.Unread, c.Total})
+func (l *Library) folderSums(ctx context.Context, scope Scope) ([]FolderSum, error) {
+	where := new(clause)
+	account := where.bind(l.account)
+	sums, err := list(l.read(ctx), func(f *FolderSum) row {
+		return append(f.fields(), &f.Subscriptions, &f.Unread, &f.Total, &f.Unmuted.Unread, &f.Unmuted.Total)
+	}, `SELECT f.id, f.title, f.muted, f.feeds, f.unread_items, f.total_items,
+			f.unread_items - coalesce(m.unread, 0), f.total_items - coalesce(m.total, 0)
+		FROM folders f LEFT JOIN (SELECT s.folder_id, CAST(sum(n.unread) AS BIGINT) AS unread, CAST(sum(n.total) AS BIGINT) AS total
+			FROM subscriptions s /* INDEXED BY subscriptions_muted */ JOIN counts n ON n.subscription_id = s.id
+			WHERE s.account_id = `+account+` AND s.muted GROUP BY s.folder_id) m ON m.folder_id = f.id
+		WHERE f.id IN `+l.foldersIn(where, scope)+" ORDER BY f.id", where.args...)
+	for i := range sums {
+		if sums[i].Muted {
+			sums[i].Unmuted = Count{}
 		}
 	}
-	if len(rows) == 0 {
-		return nil
+	return sums, err
+}
+
+// SubscriptionCount returns how many subscriptions the account has.
+func (l *Library) SubscriptionCount(ctx context.Context) (n int, err error) {
+	err = l.read(ctx).get("SELECT "+sumOfFeeds, l.account).scan(&n)
+	return n, err
+}
+
+const sumOfFeeds = "(SELECT CAST(sum(feeds) AS BIGINT) FROM folders WHERE account_id = $1)"
+
+// Total returns how many items pass a filter.
+func (l *Library) Total(ctx context.Context, f Filter) (total int, err error) {
+	if f.Scope == (Scope{Unmuted: true}) && !f.After.IsZero() {
+		return l.unmutedSince(ctx, f)
 	}
-	if err := tx.updateAll("counts", "unread = unread + $2, total = total + $3", "subscription_id = $1", rows); err != nil {
-		return err
+	if !f.kept() {
+		where := l.where(f)
+		err = l.read(ctx).get("SELECT count(*) FROM "+f.index(ByDate).table()+" WHERE "+where.String(), where.args...).scan(&total)
+		return total, err
 	}
-	sums := map[int64]Count{}
-	var folder, subscription int64
-	err := tx.each(row{&folder, &subscription}, func() error {
-		sums[folder] = sums[folder].plus(t[subscription])
-		return nil
-	}, "SELECT folder_id, id FROM subscriptions WHERE id = ANY($1)", slices.Collect(maps.Keys(t)))
+	n, err := l.CountIn(ctx, f.Scope)
+	return n.of(f.Unread), err
+}
+
+// unmutedSince takes the muted from all. An index alone counts those,
+// where asking each item for its subscription costs ten times as much.
+func (l *Library) unmutedSince(ctx context.Context, f Filter) (int, error) {
+	f.Unmuted = false
+	all, err := l.Total(ctx, f)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	rows = nil
-	for folder, c := range sums {
-		rows = append(rows, row{folder, c.Unread, c.Total})
-	}
-	return tx.updateAll("folders", "unread_items = unread_items + $2, total_items = total_items + $3", "id = $1", rows)
-}
-
-// sumIntoFolder adds a subscription to its folder's sums n times: 1 once it is there, and -1 before it leaves.
-func (l *Library) sumIntoFolder(tx *tx, subscription int64, n int) error {
-	return tx.exec(`UPDATE folders SET feeds = feeds + $3, unread_items = unread_items + $3 * n.unread, total_items = total_items + $3 * n.total
-		FROM counts n JOIN subscriptions s ON s.id = n.subscription_id
-		WHERE n.account_id = $1 AND n.subscription_id = $2 AND folders.id = s.folder_id`, l.account, subscription, n)
+	muted, where := 0, l.where(f)
+	where.and("i.subscription_id IN " + l.muted(where))
+	err = l.read(ctx).get("SELECT count(*) FROM "+f.indexOfSubscriptions().table()+" WHERE "+where.String(), where.args...).scan(&muted)
+	return max(all-muted, 0), err
 }

@@ -156,6 +156,6 @@ func (tx *tx) admit(s subscriber, offers []offer) ([]arrival, error) {
 	if err := tx.updateAll("items", "entry_id = $2", "id = $1", moved); err != nil {
 		return nil, err
 	}
-	_, err = tx.mark(new(clause).and("i.id = ANY(?)", shown), restore)
+	_, err = tx.mark(withIDs(shown), restore)
 	return arrivals, err
 }

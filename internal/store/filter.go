@@ -100,6 +100,14 @@ func (l *Library) where(f Filter) *clause {
 	return where
 }
 
+// withIDs returns the condition on "items i" that picks some, whoever has them.
+func withIDs(ids []int64) *clause { return new(clause).and("i.id = ANY(?)", ids) }
+
+// own is withIDs for those that are the account's.
+func (l *Library) own(ids []int64) *clause {
+	return withIDs(ids).and("i.account_id + 0 = ?", l.account)
+}
+
 // An index is one of those of items, and the order that it holds.
 type index struct {
 	name  string

@@ -84,6 +84,37 @@ func (l *Library) UpdateFolder(ctx context.Context, f Folder) (_ Folder, err err
 	return f, orTaken(err, "there is already a folder titled %q", f.Title)
 }
 
+// EditFolderTree gives the folder at a path a new title and mutes or unmutes
+// it, along with the folders inside it. The path itself need not be a folder.
+func (l *Library) EditFolderTree(ctx context.Context, path, title string, muted *bool) error {
+	title, err := folderTitle(title)
+	if err != nil {
+		return err
+	}
+	err = l.write(ctx, func(tx *tx) error {
+		// The shortest first, so that moving a tree up frees each title before it is needed.
+		order := "length(title)"
+		if len(title) > len(path) {
+			order += " DESC"
+		}
+		folders, err := list(tx.conn, (*Folder).fields, selectFolders+"AND strpos(title || '/', $2) = 1 ORDER BY "+order, l.account, path+"/")
+		if err == nil && len(folders) == 0 {
+			return notFound("folder")
+		}
+		for _, f := range folders {
+			if f.Title, err = folderTitle(title + f.Title[len(path):]); err != nil {
+				return err
+			}
+			Assign(&f.Muted, muted)
+			if err := tx.exec("UPDATE folders SET title = $2, muted = $3 WHERE id = $1", f.ID, f.Title, f.Muted); err != nil {
+				return err
+			}
+		}
+		return err
+	})
+	return orTaken(err, "there is already a folder titled %q", title)
+}
+
 // DeleteFolder removes a folder with its subscriptions and their items.
 func (l *Library) DeleteFolder(ctx context.Context, id int64) error {
 	return l.write(ctx, func(tx *tx) error {

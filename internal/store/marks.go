@@ -1,10 +1,6 @@
 package store
 
-import (
-	"context"
-
-	"github.com/sheaf-feeds/sheaf/internal/identity"
-)
+import "context"
 
 // A Mark is a change to an item.
 type Mark int
@@ -56,7 +52,7 @@ func (l *Library) Mark(ctx context.Context, ids []int64, marks ...Mark) (changes
 	err = l.write(ctx, func(tx *tx) error {
 		changes = 0
 		for _, m := range marks {
-			changed, err := tx.mark(new(clause).and("i.id = ANY(?) AND i.account_id + 0 = ?", ids, l.account), m)
+			changed, err := tx.mark(l.own(ids), m)
 			if err != nil {
 				return err
 			}
@@ -79,7 +75,7 @@ func (l *Library) MarkAll(ctx context.Context, f Filter, m Mark) (changed []int6
 		if err != nil {
 			return err
 		}
-		changed, err = tx.mark(new(clause).and("i.id = ANY(?)", ids), m)
+		changed, err = tx.mark(withIDs(ids), m)
 		return err
 	})
 	return changed, err
@@ -111,37 +107,4 @@ func (tx *tx) mark(where *clause, m Mark) (changed []int64, err error) {
 		}
 	}
 	return changed, tx.recount(change, tx.revise)
-}
-
-// SetPlayed records how many seconds of an item's enclosure have been played.
-func (l *Library) SetPlayed(ctx context.Context, item int64, url string, seconds int) error {
-	return l.write(ctx, func(tx *tx) error {
-		return tx.changeOne("entry", `INSERT INTO playback (item_id, url_key, seconds) SELECT id, $3, $4 FROM items WHERE account_id = $1 AND id = $2
-			ON CONFLICT (item_id, url_key) DO UPDATE SET seconds = excluded.seconds`, l.account, item, identity.Hash(url), seconds)
-	})
-}
-
-// loadPlayed fills [Item.Played].
-func loadPlayed(c conn, items []Item) error {
-	playable := map[int64]*Item{}
-	var ids []int64
-	for i := range items {
-		if item := &items[i]; len(item.Enclosures) > 0 {
-			item.Played = make([]int, len(item.Enclosures))
-			playable[item.ID], ids = item, append(ids, item.ID)
-		}
-	}
-	if len(ids) == 0 {
-		return nil
-	}
-	var id, key int64
-	var seconds int
-	return c.each(row{&id, &key, &seconds}, func() error {
-		for i, e := range playable[id].Enclosures {
-			if identity.Hash(e.URL) == key {
-				playable[id].Played[i] = seconds
-			}
-		}
-		return nil
-	}, "SELECT item_id, url_key, seconds FROM playback WHERE item_id = ANY($1)", ids)
 }

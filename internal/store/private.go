@@ -64,10 +64,10 @@ func (l *Library) AddImports(ctx context.Context, subscription int64, imports []
 				starred = append(starred, added[i].ID)
 			}
 		}
-		if _, err := tx.mark(new(clause).and("i.id = ANY(?)", read), MarkRead); err != nil {
+		if _, err := tx.mark(withIDs(read), MarkRead); err != nil {
 			return err
 		}
-		_, err = tx.mark(new(clause).and("i.id = ANY(?)", starred), Star)
+		_, err = tx.mark(withIDs(starred), Star)
 		return err
 	})
 	return added, err

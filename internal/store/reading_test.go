@@ -250,20 +250,16 @@ func TestALargeFolderPagesInOrder(t *testing.T) {
 			}
 			storetest.Publish(t, d.store, url, entries...)
 		}
-		want, _, err := d.Places(t.Context(), store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: d.news}}})
+		want, _, err := d.ItemIDs(t.Context(), store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: d.news}}})
 		d.ok(err)
-		var ids []int64
-		for _, place := range want {
-			ids = append(ids, place.ID)
-		}
-		d.ok(d.AddTag(t.Context(), ids, "news"))
+		d.ok(d.AddTag(t.Context(), want, "news"))
 		press := store.Scope{FolderPath: "Press"}
 		for _, ascending := range []bool{false, true} {
 			for _, f := range []store.Filter{{Scope: press}, {Scope: press, CreatedAfter: time.UnixMilli(1)}, {Tag: "news"}} {
-				var got []store.Cursor
+				var got []int64
 				for q := (store.Query{Filter: f, Ascending: ascending, Limit: 250}); q.From != (store.Cursor{}) || got == nil; {
-					var page []store.Cursor
-					page, q.From, err = d.Places(t.Context(), q)
+					var page []int64
+					page, q.From, err = d.ItemIDs(t.Context(), q)
 					d.ok(err)
 					got = append(got, page...)
 				}

@@ -120,7 +120,7 @@ func (l *Library) DeleteRule(ctx context.Context, id int64) error {
 		if err := tx.changeOne("rule", "DELETE FROM rules WHERE account_id = $1 AND id = $2", l.account, id); err != nil {
 			return err
 		}
-		_, err = tx.mark(new(clause).and("i.id = ANY(?)", hidden), Undismiss)
+		_, err = tx.mark(withIDs(hidden), Undismiss)
 		return err
 	})
 }
@@ -211,7 +211,7 @@ func (tx *tx) act(r Rule, items []int64) (err error) {
 	if len(items) == 0 {
 		return nil
 	}
-	these := new(clause).and("i.id = ANY(?)", items)
+	these := withIDs(items)
 	switch r.Action {
 	case HideAction:
 		if _, err = tx.mark(these, Dismiss); err == nil {

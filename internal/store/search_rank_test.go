@@ -82,11 +82,11 @@ func TestPagingReachesEveryMatchOfACommonWord(t *testing.T) {
 	}
 	seen := map[int64]bool{}
 	for offset := 0; offset < n; offset += 7000 {
-		ids, total, err := l.SearchIDs(t.Context(), store.Search{Text: "common", Query: store.Query{Offset: offset, Limit: 7000}})
-		if err != nil || total != n {
-			t.Fatalf("total %d, %v", total, err)
+		found, err := l.Rank(t.Context(), store.Search{Text: "common", Query: store.Query{Offset: offset, Limit: 7000}})
+		if err != nil || found.Total != n {
+			t.Fatalf("total %d, %v", found.Total, err)
 		}
-		for _, id := range ids {
+		for _, id := range found.IDs {
 			seen[id] = true
 		}
 	}

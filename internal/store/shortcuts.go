@@ -4,8 +4,8 @@ import "context"
 
 // No index holds the items of a folder or a tag in order, and to sort them takes
 // a look at each subscription or item. So a page is first looked for in narrower
-// places. Unless a shortcut gives a next place, it has not found the whole page.
-type shortcut func(context.Context, Query) (places []Cursor, next Cursor, err error)
+// places. Unless a shortcut gives a next cursor, it has not found the whole page.
+type shortcut func(context.Context, Query) (ids []int64, next Cursor, err error)
 
 // few is how many items can be passed over in a fraction of a page's time.
 const few = 5000
@@ -17,14 +17,14 @@ func (l *Library) shortcuts(q Query) []shortcut {
 	case q.Tag != "":
 		return []shortcut{l.taggedNearby}
 	case q.index(ByDate) == q.indexOfSubscriptions():
-		return []shortcut{l.placesOfLatest, l.filedNearby}
+		return []shortcut{l.amongLatest, l.filedNearby}
 	}
 	return nil
 }
 
-// placesOfLatest looks in the subscriptions with the newest items. Down to the
+// amongLatest looks in the subscriptions with the newest items. Down to the
 // date of the last of these, no other has any.
-func (l *Library) placesOfLatest(ctx context.Context, q Query) (places []Cursor, next Cursor, err error) {
+func (l *Library) amongLatest(ctx context.Context, q Query) (ids []int64, next Cursor, err error) {
 	rest := q.Filter
 	rest.Scope = Scope{Unmuted: q.Unmuted}
 	for n := q.Limit + max(q.Offset, 0); !q.Ascending && n > 0 && next == (Cursor{}); n *= 8 {
@@ -40,14 +40,14 @@ func (l *Library) placesOfLatest(ctx context.Context, q Query) (places []Cursor,
 		}
 		where := l.where(rest).and("i.sorted_at >= ?", edge[0])
 		where.and("i.subscription_id IN (SELECT id FROM subscriptions WHERE folder_id IN "+l.foldersIn(where, q.Scope)+" AND latest_at >= ?)", edge[0])
-		if places, next, err = l.places(ctx, q.indexOfSubscriptions(), where, q); err != nil {
+		if ids, next, err = l.page(ctx, q.indexOfSubscriptions(), where, q); err != nil {
 			return nil, next, err
 		}
 	}
-	return places, next, nil
+	return ids, next, nil
 }
 
-func (l *Library) filedNearby(ctx context.Context, q Query) (places []Cursor, next Cursor, err error) {
+func (l *Library) filedNearby(ctx context.Context, q Query) (ids []int64, next Cursor, err error) {
 	sums, err := l.folderSums(ctx, q.Scope)
 	if err != nil {
 		return nil, next, err
@@ -63,10 +63,10 @@ func (l *Library) filedNearby(ctx context.Context, q Query) (places []Cursor, ne
 	if feeds < near.distance && near.distance > 3*(q.Limit+q.Offset) { // few to merge, and many others to pass over
 		near.index = q.indexOfSubscriptions()
 	}
-	return l.places(ctx, near.index, near.where, q)
+	return l.page(ctx, near.index, near.where, q)
 }
 
-func (l *Library) taggedNearby(ctx context.Context, q Query) (places []Cursor, next Cursor, err error) {
+func (l *Library) taggedNearby(ctx context.Context, q Query) (ids []int64, next Cursor, err error) {
 	tag, size := q.Tag, 0
 	err = l.read(ctx).get("SELECT count(*) FROM tags WHERE account_id = $1 AND name = $2 AND NOT hidden", l.account, tag).scan(&size)
 	if err != nil {
@@ -77,7 +77,7 @@ func (l *Library) taggedNearby(ctx context.Context, q Query) (places []Cursor, n
 	if near == nil || near.distance > size {
 		return nil, next, err
 	}
-	return l.places(ctx, near.index, near.where.and("EXISTS (SELECT 1 FROM tags WHERE item_id = i.id AND name = ?)", tag), q)
+	return l.page(ctx, near.index, near.where.and("EXISTS (SELECT 1 FROM tags WHERE item_id = i.id AND name = ?)", tag), q)
 }
 
 // A stretch is a part of the account's own list, in which a page should be full after so many items.
@@ -103,14 +103,14 @@ func (l *Library) nearby(ctx context.Context, q Query, size int) (*stretch, erro
 	if err != nil || near.distance > 3*size {
 		return nil, err
 	}
-	edge, _, err := l.places(ctx, near.index, l.where(all), Query{Ascending: q.Ascending, From: q.From, Offset: max(2*near.distance, few), Limit: 1})
+	_, edge, err := l.page(ctx, near.index, l.where(all), Query{Ascending: q.Ascending, From: q.From, Offset: max(2*near.distance, few), Limit: 1})
 	if err != nil {
 		return nil, err
 	}
-	if len(edge) > 0 && q.Ascending {
-		near.where.and("i.sorted_at <= ?", edge[0].Key)
-	} else if len(edge) > 0 {
-		near.where.and("i.sorted_at >= ?", edge[0].Key)
+	if edge != (Cursor{}) && q.Ascending {
+		near.where.and("i.sorted_at <= ?", edge.Key)
+	} else if edge != (Cursor{}) {
+		near.where.and("i.sorted_at >= ?", edge.Key)
 	}
 	return near, nil
 }

@@ -71,7 +71,7 @@ func (l *Library) markStories(tx *tx, items []int64, m Mark) (changed []int64, e
 		for _, item := range batch {
 			all = append(all, pluck(stories[item], func(c Copy) int64 { return c.ID })...)
 		}
-		marked, err := tx.mark(new(clause).and("i.id = ANY(?) AND i.account_id + 0 = ?", all, l.account), m)
+		marked, err := tx.mark(l.own(all), m)
 		if err != nil {
 			return nil, err
 		}
@@ -110,7 +110,7 @@ func (l *Library) UndoReading(ctx context.Context, token string) error {
 		if err != nil {
 			return err
 		}
-		_, err = tx.mark(new(clause).and("i.id = ANY(?)", items), MarkUnread)
+		_, err = tx.mark(withIDs(items), MarkUnread)
 		return err
 	})
 }

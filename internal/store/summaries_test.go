@@ -124,26 +124,28 @@ func (w *world) checkSummaries(d dice, l *store.Library) {
 	for _, scope := range scopes {
 		scope.Unmuted = d.IntN(2) == 0
 		q := store.Query{Filter: store.Filter{Scope: scope, Unread: pick(d, nil, new(true), new(false))}, Limit: 1 + d.IntN(4), Ascending: d.IntN(4) == 0}
-		var want, got []store.Cursor
+		var want, got []int64
+		recent, since := q.Filter, 0
+		recent.After = post("", 20).Published
 		for _, item := range items {
 			s := byID[item.SubscriptionID]
 			if cmp.Or(scope.FolderID, s.Folder.ID) == s.Folder.ID && cmp.Or(scope.SubscriptionID, s.ID) == s.ID &&
 				(scope.FolderPath == "" || strings.HasPrefix(s.Folder.Title+"/", "News/")) &&
 				(!scope.Unmuted || !s.Muted && !s.Folder.Muted) && (q.Unread == nil || *q.Unread == item.Unread) {
-				want = append(want, store.Cursor{Key: item.Date.UnixMilli(), ID: item.ID})
+				if want = append(want, item.ID); item.Date.After(recent.After) {
+					since++
+				}
 			}
 		}
 		if w.same(result(w)(l.Total(ctx, q.Filter)), len(want)); q.Ascending {
 			slices.Reverse(want)
 		}
-		hits, _, err := l.SearchIDs(ctx, store.Search{Text: "about", Ordered: true, Query: store.Query{Filter: q.Filter, Ascending: q.Ascending}})
+		hits, err := l.Rank(ctx, store.Search{Text: "about", Ordered: true, Query: store.Query{Filter: q.Filter, Ascending: q.Ascending}})
 		w.check(err)
-		w.same(slices.EqualFunc(hits, want, func(id int64, c store.Cursor) bool { return id == c.ID }), true)
-		recent := q.Filter
-		recent.After = post("", 20).Published
-		w.same(result(w)(l.Total(ctx, recent)), len(slices.DeleteFunc(slices.Clone(want), func(c store.Cursor) bool { return c.Key <= recent.After.UnixMilli() })))
+		w.same(slices.Equal(hits.IDs, want), true)
+		w.same(result(w)(l.Total(ctx, recent)), since)
 		for more := true; more; {
-			page, next, err := l.Places(ctx, q)
+			page, next, err := l.ItemIDs(ctx, q)
 			w.check(err)
 			got, more, q.Offset = append(got, page...), next != (store.Cursor{}), q.Offset+q.Limit
 			if d.IntN(2) == 0 {

@@ -218,13 +218,13 @@ func checkCounts(t *testing.T, u *app.User) {
 	webtest.Eventually(t, "the counts and the index to agree with the items", func() bool {
 		page, err := u.Items(t.Context(), store.Query{})
 		count, countErr := u.CountIn(t.Context(), store.Scope{})
-		_, found, searchErr := u.SearchIDs(t.Context(), store.Search{Text: "findable"})
+		found, searchErr := u.Rank(t.Context(), store.Search{Text: "findable"})
 		if err := errors.Join(err, countErr, searchErr); err != nil {
 			t.Fatal(err)
 		}
 		total := len(page.Items)
 		unread := len(slices.DeleteFunc(page.Items, func(i store.Item) bool { return !i.Unread }))
-		return count == store.Count{Unread: unread, Total: total} && found == total
+		return count == store.Count{Unread: unread, Total: total} && found.Total == total
 	})
 }
 

@@ -23,7 +23,7 @@ import (
 func TestBehindAProxyUnderASubPath(t *testing.T) {
 	t.Parallel()
 	server := webtest.Start(t, storetest.SQLite(t), func(s *site.Site) { s.Public = must(url.Parse("https://example.org/news/")) })
-	operator := must(server.App.Operator(t.Context()))
+	operator := must(server.App.SetUp(t.Context(), "", ""))
 	client := server.ClientOf(t, operator)
 	for _, path := range []string{"/news/healthcheck", "/healthcheck", "/news/v1/me", "/v1/me", "/news//v1/me", "/news/reader/api/0/user-info"} {
 		client.Get(path)

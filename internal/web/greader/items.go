@@ -62,13 +62,13 @@ func listItemIDs(c *call) error {
 	if err != nil {
 		return err
 	}
-	places, next, err := c.user.Places(c.ctx, q)
+	ids, next, err := c.user.ItemIDs(c.ctx, q)
 	if err != nil {
 		return err
 	}
-	refs := make([]itemRef, len(places))
-	for i, place := range places {
-		refs[i].ID = place.ID
+	refs := make([]itemRef, len(ids))
+	for i, id := range ids {
+		refs[i].ID = id
 	}
 	return c.reply(itemRefs{refs, continuation(next)})
 }

@@ -161,7 +161,7 @@ func listEntryIDs(c *call) error {
 		return fault.Invalid.Errorf(`invalid starred parameter: it must be "true" or "false"`)
 	}
 	limit := cmp.Or(int(min(c.number("limit", 0), maxIDs)), maxIDs)
-	places, _, err := c.user.Places(c.ctx, store.Query{Filter: filter, Order: store.ByID, Limit: limit, Offset: c.offset()})
+	ids, _, err := c.user.ItemIDs(c.ctx, store.Query{Filter: filter, Order: store.ByID, Limit: limit, Offset: c.offset()})
 	if err != nil {
 		return err
 	}
@@ -169,5 +169,5 @@ func listEntryIDs(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusOK, entryIDPage{total, each(places, func(p *store.Cursor) int64 { return p.ID })})
+	return c.reply(http.StatusOK, entryIDPage{total, append([]int64{}, ids...)})
 }

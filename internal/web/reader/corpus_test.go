@@ -23,13 +23,13 @@ func TestEveryRealFeedIsShown(t *testing.T) {
 		if s.Source.Failure != "" && !strings.Contains(s.Source.Failure, "cut off") { // as a few of them are
 			t.Errorf("%s: %s", s.Source.URL, s.Source.Failure)
 		}
-		newest, _, err := d.user.Places(t.Context(), store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: s.ID}}, Limit: 1})
+		newest, _, err := d.user.ItemIDs(t.Context(), store.Query{Filter: store.Filter{Scope: store.Scope{SubscriptionID: s.ID}}, Limit: 1})
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, item := range newest {
-			client.Get(fmt.Sprintf("/feed/%d?pane=list", s.ID)).Want(http.StatusOK, fmt.Sprintf(`data-id="%d"`, item.ID))
-			client.Get(fmt.Sprintf("/all?pane=entry&entry=%d", item.ID)).Want(http.StatusOK, "</article>")
+		for _, id := range newest {
+			client.Get(fmt.Sprintf("/feed/%d?pane=list", s.ID)).Want(http.StatusOK, fmt.Sprintf(`data-id="%d"`, id))
+			client.Get(fmt.Sprintf("/all?pane=entry&entry=%d", id)).Want(http.StatusOK, "</article>")
 		}
 	}
 }

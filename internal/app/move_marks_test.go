@@ -49,7 +49,7 @@ func TestMarksAsPeopleSaveThem(t *testing.T) {
 func TestAFileOfMarksWithABadLineAddsNothing(t *testing.T) {
 	const line = `{"feed": {"url": "https://example.org/"}, "entry": {"id": "1", "title": "%s"}, "tags": [%q]}` + "\n"
 	db := storetest.Open(t, storetest.SQLite(t))
-	user, err := app.New(db, fetch.New(fetch.Options{Offline: true})).Operator(t.Context())
+	user, err := app.New(db, fetch.New(fetch.Options{Offline: true})).SetUp(t.Context(), "", "")
 	if err != nil {
 		t.Fatal(err)
 	}
