@@ -16,7 +16,7 @@ type query struct{ kind, text, match string }
 
 // mix returns as many searches of each kind, interleaved.
 func mix() (queries []query) {
-	term := func(word string) string { return `"` + word + `_en"` }
+	term := func(word string) string { return `"` + word + `"` }
 	everywhere := []string{"the", "of", "and", "to"}
 	for i := range origin.Probes {
 		rare, common := origin.Word(origin.RareRank+i), origin.Word(origin.CommonRank+i)

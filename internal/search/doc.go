@@ -4,7 +4,7 @@
 //
 // A word goes through three shapes. Its spelling is what the text says, in
 // lower case: "forêts". Its form is the spelling folded: "forets". Its term is
-// the form with the entry's language, if that has a stemmer: "forets_fr".
+// the form with the entry's language, unless that is English: "forets_fr".
 // Only terms are indexed. The [Vocabulary] leads from a stem to the spellings
 // that have it, so a query word becomes its own form in every language, and its
 // siblings each in their own.
@@ -12,4 +12,4 @@ package search
 
 // Version changes whenever an entry would get other terms, stems or labels.
 // A store that finds another version rebuilds its index.
-const Version = 1
+const Version = 2

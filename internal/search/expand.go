@@ -103,7 +103,7 @@ func expand(ctx context.Context, q Query, v Vocabulary) (_ Query, wanted []*soug
 }
 
 func (s *sought) lookUp(ctx context.Context, v Vocabulary) error {
-	tokens := tokenize(s.Words, "")
+	tokens := tokenize(s.Words, unmarked)
 	// The text may end in the middle of a run.
 	if n := len(tokens); n > 1 && tokens[n-2].kind == bigram {
 		tokens = tokens[:n-1]

@@ -76,7 +76,10 @@ func (l *lexicon) NewWords() (words []Word, stored func()) {
 
 	words = make([]Word, 0, strings.Count(fresh, " "))
 	for word := range strings.FieldsSeq(fresh) {
-		text, language, _ := strings.Cut(word, "_")
+		text, language, marked := strings.Cut(word, "_")
+		if !marked {
+			language = unmarked
+		}
 		words = stemmerFor(language).appendWords(words, spell(text))
 	}
 	slices.SortFunc(words, func(a, b Word) int {

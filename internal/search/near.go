@@ -60,7 +60,7 @@ func Near(ctx context.Context, index Index, scope *Scope, subscriptions []int64,
 func singleWords(q Query) (words []Text) {
 	rewrite(q, true, func(leaf Query, wanted bool) Query {
 		if t, ok := leaf.(Text); ok && wanted && !strings.Contains(t.Words, "*") {
-			if tokens := tokenize(t.Words, ""); len(tokens) == 1 && tokens[0].kind.stemmed() {
+			if tokens := tokenize(t.Words, unmarked); len(tokens) == 1 && tokens[0].kind.stemmed() {
 				t.Words = t.Words[tokens[0].start:tokens[0].end]
 				words = append(words, t)
 			}
@@ -71,7 +71,7 @@ func singleWords(q Query) (words []Text) {
 }
 
 func replaceWord(text, old, with string) string {
-	for _, t := range tokenize(text, "") {
+	for _, t := range tokenize(text, unmarked) {
 		if text[t.start:t.end] == old {
 			return text[:t.start] + with + text[t.end:]
 		}

@@ -146,7 +146,7 @@ func (p *parser) operand(field Field, depth int) Query {
 	if !quoted {
 		words = withoutClitics(words)
 	}
-	tokens := tokenize(words, "")
+	tokens := tokenize(words, unmarked)
 	if len(tokens) == 0 {
 		return nil
 	}

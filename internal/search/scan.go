@@ -212,9 +212,16 @@ func tokenize(text, language string) []token {
 	}
 }
 
+// unmarked is the language whose terms are bare forms, as it is that of most
+// feeds and the mark is a third of a term. Other words without a stemmer end in "_".
+const unmarked = "en"
+
 func appendLanguage(form []byte, language string) []byte {
-	if language == "" {
+	switch language {
+	case unmarked:
 		return form
+	case "":
+		return append(form, '_')
 	}
 	return append(form, '_', language[0], language[1])
 }

@@ -26,15 +26,15 @@ func TestTerms(t *testing.T) {
 		want string
 	}{
 		{"folded, with their language", Document{Body: "L'Œuvre, ﬁnie à ＸＭＬ", Language: "fr"}, "l_fr oeuvre_fr finie_fr a_fr xml_fr _ "},
-		{"no stemmer", Document{Body: "Łódź", Language: "pl"}, "lodz _ "},
-		{"digits and signs", Document{Body: "CO₂ 3.5 C++ F# a#b"}, "co2 3 5 c++ f# a_en b_en _ "},
+		{"no stemmer", Document{Body: "Łódź", Language: "pl"}, "lodz_ _ "},
+		{"digits and signs", Document{Body: "CO₂ 3.5 C++ F# a#b"}, "co2 3 5 c++ f# a b _ "},
 		{"Serbian", Document{Body: "Џеп Džep", Language: "sr"}, "dzep_sr dzep_sr _ "},
 		{"runs", Document{Body: "搜索引，好"}, "搜索 索引 引 好 _ "},
 		{"decomposed kana", Document{Body: "か\u3099き"}, "がき き _ "},
-		{"Hebrew points", Document{Body: "שָׁלוֹם", Language: "he"}, "שלום _ "},
+		{"Hebrew points", Document{Body: "שָׁלוֹם", Language: "he"}, "שלום_ _ "},
 		{"overlong", Document{Body: strings.Repeat("я", 60)}, strings.Repeat("я", 48) + " _ "},
 		{"fields", Document{Title: "A b", Subtitle: "c", Authors: []string{"d"}, Keywords: []Keyword{{Name: "e", Labels: []Label{{"f", "fr"}}}}},
-			"a_en b_en _ ^a_en ^b_en _ c_en _ ~c_en _ d_en _ @d_en _ e_en _ #e_en _ f_fr _ #f_fr _ "},
+			"a b _ ^a ^b _ c _ ~c _ d _ @d _ e _ #e _ f_fr _ #f_fr _ "},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := string(testAnalyzer.Analyze(&tt.doc).Text); got != tt.want {
