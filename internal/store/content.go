@@ -69,21 +69,30 @@ const excerptLength = 180
 
 // Draft prepares an entry. Text is its HTML as plain text.
 func (s *Store) Draft(keys identity.Keys, content Content, text string) *Draft {
-	d := &Draft{keys: keys, content: content, body: s.pack(content.HTML), document: content.document(text)}
+	d := &Draft{keys: keys, content: content, body: pack(content.HTML), document: content.document(text)}
 	d.content.HTML, d.terms = "", s.analyzer.Analyze(d.document)
 	d.content.Excerpt, d.content.Minutes = page.Excerpt(text, excerptLength), ReadingMinutes(text)
 	return d
 }
 
-// packing spares each draft the allocation of room to work in.
-var packing = sync.Pool{New: func() any { return new([]byte) }}
+// A packer compresses HTML. Each processor keeps to one from the pool, whose tables
+// so stay in its cache. An encoder's own turns would hand them from core to core.
+type packer struct {
+	zip  *zstd.Encoder
+	room []byte
+}
 
-// pack compresses HTML.
-func (s *Store) pack(html string) []byte {
-	room := packing.Get().(*[]byte)
-	defer packing.Put(room)
-	*room = append(slices.Grow((*room)[:0], 2*len(html)), html...)
-	return append([]byte{}, s.zip.EncodeAll(*room, (*room)[len(html):])...)
+var packers = sync.Pool{New: func() any {
+	zip, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), // only a bad option fails
+		zstd.WithWindowSize(1<<18), zstd.WithAllLitEntropyCompression(true), zstd.WithEncoderConcurrency(1))
+	return &packer{zip: zip}
+}}
+
+func pack(html string) []byte {
+	p := packers.Get().(*packer)
+	defer packers.Put(p)
+	p.room = append(slices.Grow(p.room[:0], 2*len(html)), html...)
+	return append([]byte{}, p.zip.EncodeAll(p.room, p.room[len(html):])...)
 }
 
 // Trim lets go of the draft's text, unless a subscriber to the leased source has rules.
@@ -120,16 +129,6 @@ func (d *Draft) sortTime(seen time.Time) time.Time {
 func ReadingMinutes(text string) int {
 	const bytesAMinute = 1500
 	return (len(text) + bytesAMinute - 1) / bytesAMinute
-}
-
-func newCodecs() (*zstd.Encoder, *zstd.Decoder, error) {
-	zip, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
-		zstd.WithWindowSize(1<<18), zstd.WithAllLitEntropyCompression(true))
-	if err != nil {
-		return nil, nil, err
-	}
-	unzip, err := zstd.NewReader(nil)
-	return zip, unzip, err
 }
 
 // A bodyColumn unpacks HTML as it is scanned.

@@ -12,8 +12,9 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/search"
 )
 
+// addTerms takes one row a statement, since FTS5 writes a segment before each that has more.
 func (*sqlite) addTerms(c conn, entries []indexed) error {
-	return c.insertAll("search_terms (rowid, terms)", "", pluck(entries, func(e indexed) row { return row{e.id, e.Text} }))
+	return insertEach(c, "search_terms (rowid, terms)", "", pluck(entries, func(e indexed) row { return row{e.id, e.Text} }), 1)
 }
 
 // tidyTerms has nothing to do, as FTS5 merges a little at each commit.

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -150,12 +150,26 @@ func extendSQLite(c *sqlite3.Conn) error {
 	)
 }
 
+// insertAll takes many rows a statement, which opens and descends each index once for them all.
 func (*sqlite) insertAll(c conn, into, tail string, rows []row) error {
-	places := make([]string, len(rows[0]))
-	for i := range places {
-		places[i] = "$" + strconv.Itoa(i+1)
+	const atOnce = 100
+	var joined []row
+	for ; len(rows) >= atOnce; rows = rows[atOnce:] {
+		joined = append(joined, slices.Concat(rows[:atOnce]...))
 	}
-	return c.exec("INSERT INTO "+into+" VALUES ("+strings.Join(places, ",")+") "+tail, eachOf(rows))
+	if err := insertEach(c, into, tail, joined, atOnce); err != nil {
+		return err
+	}
+	return insertEach(c, into, tail, rows, 1)
+}
+
+// insertEach runs a statement for each of its lists of arguments, which are n rows on end.
+func insertEach(c conn, into, tail string, lists []row, n int) error {
+	if len(lists) == 0 {
+		return nil
+	}
+	values := ",(?" + strings.Repeat(",?", len(lists[0])/n-1) + ")"
+	return c.exec("INSERT INTO "+into+" VALUES "+strings.Repeat(values, n)[1:]+" "+tail, eachOf(lists))
 }
 
 func (*sqlite) updateAll(c conn, table, set, where string, rows []row) error {

@@ -45,7 +45,6 @@ type Store struct {
 	reads *sql.DB
 	queue *queue.Queue
 	now   func() time.Time
-	zip   *zstd.Encoder
 	unzip *zstd.Decoder
 
 	analyzer *search.Analyzer
@@ -96,7 +95,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 		s.now = time.Now
 	}
 	var err error
-	if s.zip, s.unzip, err = newCodecs(); err != nil {
+	if s.unzip, err = zstd.NewReader(nil); err != nil {
 		return nil, err
 	}
 	if config.URL != "" {
