@@ -148,7 +148,7 @@ func (p *poll) rest() {
 func (p *poll) add(d *store.Draft) error {
 	d.Trim(p.lease)
 	p.update.Drafts, p.size = append(p.update.Drafts, d), p.size+d.Size()
-	if len(p.update.Drafts) < batchEntries && p.size < batchBytes {
+	if !p.fillsCommit(len(p.update.Drafts), p.size) {
 		return nil
 	}
 	return p.commit()

@@ -9,15 +9,17 @@ import (
 	"github.com/sheaf-feeds/sheaf/internal/store"
 )
 
-// A commit takes about this much. Its cost is mostly fixed, above all in the
-// search index, so it waits a little for polls that are under way, and longer
-// while they are preparing entries.
+// Much of a commit's cost is fixed, so until it is full it waits a little for
+// polls that are under way, and longer while they are preparing entries.
 const (
 	batchEntries = 2000
-	batchBytes   = 8 << 20
 	linger       = 100 * time.Millisecond
 	maxLinger    = 500 * time.Millisecond
 )
+
+func (h *Harvester) fillsCommit(entries, size int) bool {
+	return entries >= batchEntries || size >= h.store.CommitSize()
+}
 
 // A saver gathers the updates of many polls into few commits.
 type saver struct {
@@ -65,7 +67,7 @@ func (s *saver) gather(first submission, writer chan<- []submission) {
 	)
 	add := func(next submission) {
 		batch, entries, size = append(batch, next), entries+len(next.update.Drafts), size+next.size
-		if entries >= batchEntries || size >= batchBytes {
+		if s.fillsCommit(entries, size) {
 			incoming, ripe = nil, writer
 		}
 	}

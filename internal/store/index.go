@@ -17,6 +17,8 @@ import (
 type termIndex interface {
 	// addTerms indexes entries, given by rising id, that the index does not have.
 	addTerms(c conn, entries []indexed) error
+	// commitSize is that of [Store.CommitSize].
+	commitSize() int
 	// tidyTerms follows a commit that added terms, with upkeep that should hold no lock.
 	tidyTerms(ctx context.Context)
 	removeTerms(c conn, entries []int64) error

@@ -56,6 +56,9 @@ func (p *postgres) addTerms(c conn, entries []indexed) error {
 	return nil
 }
 
+// commitSize is small, as it is the pending list that gathers terms.
+func (*postgres) commitSize() int { return 2 << 20 }
+
 func (p *postgres) tidyTerms(ctx context.Context) {
 	if p.unmerged.Load() >= mergeSize {
 		p.mergePending(ctx)

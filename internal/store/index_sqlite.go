@@ -17,6 +17,9 @@ func (*sqlite) addTerms(c conn, entries []indexed) error {
 	return insertEach(c, "search_terms (rowid, terms)", "", pluck(entries, func(e indexed) row { return row{e.id, e.Text} }), 1)
 }
 
+// commitSize is large, as each commit sorts and writes a segment with most of the vocabulary.
+func (*sqlite) commitSize() int { return 8 << 20 }
+
 // tidyTerms has nothing to do, as FTS5 merges a little at each commit.
 func (*sqlite) tidyTerms(context.Context) {}
 

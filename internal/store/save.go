@@ -56,6 +56,10 @@ type Description struct {
 	Relays []Relay
 }
 
+// CommitSize is how many bytes of drafts are worth gathering for one [Store.Save].
+// Each adds about four to the peak of memory.
+func (s *Store) CommitSize() int { return s.commitSize() }
+
 // Save writes the updates of different sources in one commit: entries, their
 // index and every subscriber's items.
 func (s *Store) Save(ctx context.Context, updates []*Update) error {
