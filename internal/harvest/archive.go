@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// maxArchivePages bounds one walk.
-	maxArchivePages = 10_000
+	// maxArchivePages and maxTombstones bound one walk.
+	maxArchivePages, maxTombstones = 10_000, 50_000
 	// overlapPages is how many of the first archives may only repeat the feed,
 	// as RFC 5005 lets them.
 	overlapPages = 3
@@ -47,7 +47,7 @@ func (p *poll) startArchive(address string, document events, s *survey, c change
 	p.memo.Archived = true
 	now := p.store.Now()
 	job := store.Job{Kind: store.ArchiveJob, Stamp: now.UnixMilli(), DueAt: now, Backlog: first}
-	job.Scope, job.Via = siteScope(address, s.head, document), wayBack(address, s.head)
+	job.Scope, job.Via, job.Deleted = siteScope(address, s.head, document), wayBack(address, s.head), s.deleted
 	if job.URL = olderPage(job.Via, address, s.head, len(s.keys)); job.URL != "" {
 		job.Key = jobKey(job.Kind, job.URL)
 		p.update.Jobs.Put = append(p.update.Jobs.Put, job)
@@ -127,8 +127,6 @@ func olderPage(via, address string, head *feed.Head, entries int) string {
 	return u.String()
 }
 
-var errOlderPage = errors.New("an older page only adds entries")
-
 func (c *crawl) fetchArchive(fetched store.Job) (step, error) {
 	document, s, err := c.getDocument(&fetched)
 	if err != nil {
@@ -137,34 +135,38 @@ func (c *crawl) fetchArchive(fetched store.Job) (step, error) {
 	if !IsFeed(s.head.Format) {
 		return nil, unusable{fmt.Errorf("this is a document of the kind %s, not a feed", s.head.Format)}
 	}
-	cut := s.partial
-	s.partial = errOlderPage
+	s.older, s.head.Complete = true, false
+	for id, when := range fetched.Deleted {
+		s.bury(id, when)
+	}
 	return func(job *store.Job) error {
-		known, err := c.store.Known(c.ctx, c.lease.ID, s.keys)
+		known, err := c.known(s)
 		if err != nil {
 			return err
 		}
-		writes := compare(s, known, c.store.Now()).writes
+		changes := compare(s, known, c.store.Now())
 		c.unlisted = true
-		if err := c.write(document, s, writes, job.Backlog); err != nil {
+		if err := c.write(document, s, changes.writes, job.Backlog); err != nil {
 			return err
 		}
-		if job.Size += len(writes); cut != nil {
-			c.fail(job, cut)
+		c.update.Withdrawn = changes.withdrawn
+		if job.Size += len(changes.writes); s.partial != nil {
+			c.fail(job, s.partial)
 		} else {
 			succeed(job, store.Never())
+			job.Deleted = nil
 		}
 		next := store.Job{Kind: store.ArchiveJob, URL: olderPage(job.Via, job.URL, s.head, len(s.keys)),
 			Stamp: job.Stamp, DueAt: c.store.Now(), Backlog: job.Backlog, JobMemo: job.JobMemo}
-		next.Key, next.Depth = jobKey(next.Kind, next.URL), job.Depth+1
+		next.Key, next.Depth, next.Deleted = jobKey(next.Kind, next.URL), job.Depth+1, s.deleted
 		walked, err := c.store.Jobs(c.ctx, c.lease.ID, next.Key)
 		loops := walked[next.Key].Stamp == job.Stamp || identity.NormalLink(next.URL) == identity.NormalLink(c.lease.URL)
 		overlaps := job.Via == feed.RelPrevArchive && job.Backlog && job.Size == 0 && next.Depth < overlapPages
 		switch {
-		case next.URL == "" || loops || len(writes) == 0 && !overlaps:
+		case next.URL == "" || loops || len(changes.writes)+changes.buried == 0 && !overlaps:
 			c.endArchive(job, nil)
-		case next.Depth == maxArchivePages:
-			job.Failure = fmt.Sprintf("the archive goes on past the limit of %d pages", maxArchivePages)
+		case next.Depth == maxArchivePages || len(next.Deleted) > maxTombstones:
+			job.Failure = fmt.Sprintf("the archive goes on past the limit of %d pages or %d tombstones", maxArchivePages, maxTombstones)
 		default:
 			c.update.Jobs.Put = append(c.update.Jobs.Put, next)
 		}

@@ -15,6 +15,10 @@ func archived() store.Reach { return store.Reach{Archive: true} }
 
 func link(rel, href string) string { return fmt.Sprintf(`<link rel=%q href=%q/>`, rel, href) }
 
+func tombstone(id string, hoursAgo int) string {
+	return fmt.Sprintf(`<at:deleted-entry ref=%q when=%q/>`, id, ago(hoursAgo))
+}
+
 func TestArchiveByLinks(t *testing.T) {
 	each(t, func(r *rig) {
 		r.site.serve("/feed", atom(link("prev-archive", "3"), entry("e", 1), entry("d", 2)))
@@ -54,6 +58,33 @@ func TestArchiveFillsAGap(t *testing.T) {
 		r.refresh()
 		r.shows("d!", "c!", "b!", "a")
 		r.wasAsked("/feed", "/2", "/3")
+	}, unpaced)
+}
+
+func TestArchiveHeedsTombstones(t *testing.T) {
+	each(t, func(r *rig) {
+		r.site.serve("/feed", atom(link("next", "3"), tombstone("d", 1), entry("e", 1)))
+		r.site.serve("/3", atom(link("next", "2"), tombstone("b", 2), tombstone("c", 9), entry("d", 2)))
+		r.site.serve("/2", atom(entry("c", 3), entry("b", 4), entry("a", 5))) // c was published again
+		r.follow("/feed", archived())
+		r.shows("e!", "c", "a")
+	}, unpaced)
+}
+
+func TestArchiveBringsTheChangesInAGap(t *testing.T) {
+	each(t, func(r *rig) {
+		retitled := func(id string, hoursAgo int) string {
+			return strings.Replace(entry(id, hoursAgo), "</title>", " again</title>", 1)
+		}
+		r.site.serve("/feed", atom(link("next", "1"), entry("c", 5), entry("b", 6), entry("a", 7)))
+		r.site.serve("/1", atom())
+		r.follow("/feed", archived())
+
+		r.site.serve("/feed", atom(link("next", "2"), entry("d", 1)))
+		r.site.serve("/2", atom(tombstone("b", 3), retitled("c", 2), retitled("a", 8)))
+		r.after(time.Minute)
+		r.refresh()
+		r.shows("d!", "c again!", "a!")
 	}, unpaced)
 }
 

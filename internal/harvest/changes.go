@@ -2,6 +2,7 @@ package harvest
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -16,22 +17,30 @@ type survey struct {
 	// head is nil if the document could not be read at all, or is refused whole.
 	head *feed.Head
 	keys []identity.Keys
-	// dates say when each entry appeared, and edits when it was last changed.
+	// dates say when each entry appeared, and edits when it appeared or last changed.
 	dates, edits []time.Time
-	// storedDates are the latest of the stored entries that have a tombstone here.
-	storedDates map[int64]time.Time
+	// deleted maps the id key of each entry that has a tombstone to its date.
+	deleted map[int64]time.Time
+	// storedEdits are the edits of those stored entries whose age matters.
+	storedEdits map[int64]time.Time
+	// older says that it is a page of an archive, so that absence means nothing.
+	older bool
 	// partial is why entries may be missing from it, if they may.
 	partial error
 }
 
 func surveyOf(document events) *survey {
-	s := new(survey)
+	s := &survey{deleted: map[int64]time.Time{}}
 	for event, err := range document {
 		switch event := event.(type) {
 		case *feed.Head:
 			s.head = event
+			for _, t := range event.Tombstones {
+				s.bury(identity.Hash(t.Ref), t.When)
+			}
 		case *feed.Entry:
-			s.keys, s.dates, s.edits = append(s.keys, Keys(event)), append(s.dates, dateOf(event)), append(s.edits, event.Updated)
+			edit := slices.MaxFunc([]time.Time{event.Published, event.Updated}, time.Time.Compare)
+			s.keys, s.dates, s.edits = append(s.keys, Keys(event)), append(s.dates, dateOf(event)), append(s.edits, edit)
 		case *feed.Problem:
 			if event.Code == feed.Truncated {
 				s.partial = errTruncated
@@ -46,15 +55,10 @@ func surveyOf(document events) *survey {
 	return s
 }
 
-// tombstones maps the id key of each deleted entry to when it was deleted.
-func (s *survey) tombstones() map[int64]time.Time {
-	deleted := make(map[int64]time.Time, len(s.head.Tombstones))
-	for _, t := range s.head.Tombstones {
-		if id := identity.Hash(t.Ref); id != 0 && !t.When.Before(deleted[id]) {
-			deleted[id] = t.When
-		}
+func (s *survey) bury(id int64, when time.Time) {
+	if id != 0 && !when.Before(s.deleted[id]) {
+		s.deleted[id] = when
 	}
-	return deleted
 }
 
 // changes are what a document means for the store.
@@ -63,6 +67,8 @@ type changes struct {
 	// replaces, or to 0.
 	writes                      map[int]int64
 	listed, unlisted, withdrawn []int64
+	// buried counts the entries that are passed over for their tombstones.
+	buried int
 	// dates are those of the source's entries, stored and new.
 	dates []time.Time
 }
@@ -78,7 +84,8 @@ func (c changes) allNew(s *survey) bool {
 	return added > 0 && added == len(s.keys)
 }
 
-// compare works out the changes. A partial document only adds.
+// compare works out the changes. A partial document only adds, and an older one
+// has no say over what the feed itself lists.
 func compare(s *survey, known []store.Known, now time.Time) changes {
 	c := changes{writes: map[int]int64{}}
 	stored := make([]identity.Keys, len(known))
@@ -86,11 +93,11 @@ func compare(s *survey, known []store.Known, now time.Time) changes {
 		stored[i] = k.Keys
 		c.dates = append(c.dates, k.Date)
 	}
-	deleted := s.tombstones()
 	present := make([]bool, len(known))
 	for i, match := range identity.Match(stored, s.keys) {
 		// An entry that is newer than its tombstone has been published again.
-		if when := deleted[s.keys[i].ID]; !when.IsZero() && !s.dates[i].After(when) && !s.edits[i].After(when) {
+		if when := s.deleted[s.keys[i].ID]; !when.IsZero() && !s.edits[i].After(when) {
+			c.buried++
 			continue
 		}
 		switch {
@@ -101,7 +108,14 @@ func compare(s *survey, known []store.Known, now time.Time) changes {
 				date = now
 			}
 			c.dates = append(c.dates, date)
-		case match != identity.Repeat && s.partial == nil:
+		case match == identity.Repeat || s.partial != nil:
+		case s.older:
+			k := known[match]
+			present[match] = true
+			if edit := s.storedEdits[k.ID]; !edit.IsZero() && s.edits[i].After(edit) && k.Keys != s.keys[i] && !k.Listed && !k.Expired {
+				c.writes[i] = k.ID
+			}
+		default:
 			k := known[match]
 			present[match] = true
 			if k.Keys != s.keys[i] && !k.Expired {
@@ -116,10 +130,10 @@ func compare(s *survey, known []store.Known, now time.Time) changes {
 		return c
 	}
 	for i, k := range known {
-		when, buried := deleted[k.Keys.ID]
-		buried = buried && (when.IsZero() || !s.storedDates[k.ID].After(when))
+		when, buried := s.deleted[k.Keys.ID]
+		buried = buried && (when.IsZero() || !s.storedEdits[k.ID].After(when))
 		switch {
-		case present[i] || k.Withdrawn:
+		case present[i] || k.Withdrawn || s.older && k.Listed:
 		case buried || s.head.Complete:
 			c.withdrawn = append(c.withdrawn, k.ID)
 		case k.Listed:

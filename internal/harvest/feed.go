@@ -44,24 +44,24 @@ func (p *poll) readFeed(got *download, document events, s *survey) error {
 }
 
 // known returns the stored entries that a document could bear on, and notes in s
-// the dates of those that it has a tombstone for.
+// the edits of those that it has a tombstone for, or may have a later version of.
 func (p *poll) known(s *survey) ([]store.Known, error) {
 	if s.head.Complete {
 		return p.store.AllKnown(p.ctx, p.lease.ID)
 	}
-	keys, deleted := s.keys, s.tombstones()
-	for id := range deleted {
+	keys := s.keys
+	for id := range s.deleted {
 		keys = append(keys, identity.Keys{ID: id})
 	}
 	known, err := p.store.Known(p.ctx, p.lease.ID, keys)
-	var buried []int64
+	var dated []int64
 	for _, k := range known {
-		if _, ok := deleted[k.Keys.ID]; ok && !k.Withdrawn {
-			buried = append(buried, k.ID)
+		if _, ok := s.deleted[k.Keys.ID]; (ok || s.older) && !k.Withdrawn {
+			dated = append(dated, k.ID)
 		}
 	}
-	if err == nil && len(buried) > 0 {
-		s.storedDates, err = p.store.LastDates(p.ctx, buried)
+	if err == nil && len(dated) > 0 {
+		s.storedEdits, err = p.store.LastDates(p.ctx, dated)
 	}
 	return known, err
 }

@@ -88,16 +88,15 @@ func TestAFutureDateDoesNotPinAnEntry(t *testing.T) {
 
 func TestTombstonesWithdrawAllButStars(t *testing.T) {
 	each(t, func(r *rig) {
-		deleted := func(id string) string { return fmt.Sprintf(`<at:deleted-entry ref=%q when=%q/>`, id, ago(0)) }
 		r.begin(atom(entry("a", 1), entry("starred", 2), entry("still listed", 3), entry("kept", 4)))
 		r.mark("a", store.MarkRead)
 		r.mark("starred", store.Star)
-		r.publish(atom(entry("still listed", 3), entry("unseen", 5), deleted("a"), deleted("starred"), deleted("still listed"), deleted("unseen")))
+		r.publish(atom(entry("still listed", 3), entry("unseen", 5), tombstone("a", 0), tombstone("starred", 0), tombstone("still listed", 0), tombstone("unseen", 0)))
 		r.shows("starred!*", "kept!")
-		r.publish(atom(deleted("a"), entry("a", -1)))
+		r.publish(atom(tombstone("a", 0), entry("a", -1)))
 		r.shows("a", "starred!*", "kept!")
 		// The old tombstone does not take it again as it leaves the document.
-		r.publish(atom(deleted("a")))
+		r.publish(atom(tombstone("a", 0)))
 		r.shows("a", "starred!*", "kept!")
 	})
 }

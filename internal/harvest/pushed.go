@@ -65,7 +65,7 @@ func (p *poll) readPushed(body []byte, charset string) error {
 	for _, k := range known {
 		stored[k.ID] = k
 	}
-	edited, err := p.store.EditedAt(p.ctx, slices.Collect(maps.Values(c.writes)))
+	edited, err := p.store.LastDates(p.ctx, slices.Collect(maps.Values(c.writes)))
 	if err != nil {
 		return err
 	}

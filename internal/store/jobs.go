@@ -60,6 +60,8 @@ type JobMemo struct {
 	Depth int `json:"depth,omitzero"`
 	// Via is how an archive goes from one page to the next.
 	Via string `json:"via,omitempty"`
+	// Deleted has the tombstones of an archive's later pages, by their id keys.
+	Deleted map[int64]time.Time `json:"deleted,omitempty"`
 	// Scope is the address under which a site's pages lie.
 	Scope string `json:"scope,omitempty"`
 	// Size is how many entries an archive has added so far, or how many members

@@ -87,13 +87,3 @@ func (s *Store) SavePushed(ctx context.Context, u *Update) error {
 		return tx.request([]int64{source})
 	})
 }
-
-// EditedAt returns, by id, when the entries say that they were last changed.
-func (s *Store) EditedAt(ctx context.Context, entries []int64) (map[int64]time.Time, error) {
-	edits := map[int64]time.Time{}
-	var entry int64
-	var at time.Time
-	err := s.read(ctx).each(row{&entry, &at}, func() error { edits[entry] = at; return nil },
-		"SELECT entry_id, updated_at FROM contents WHERE entry_id = ANY($1)", entries)
-	return edits, err
-}
