@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,6 +87,25 @@ func TestACataloguesHeadAndFichesHaveALimitOfParts(t *testing.T) {
 		_, err := sheaf.Parse(strings.NewReader(document), sheaf.WithLimits(feed.Limits{Parts: 10}))
 		if !errors.Is(err, feed.ErrTooManyParts) || !strings.Contains(err.Error(), "limit 500") {
 			t.Errorf("%.40s: %v", document, err)
+		}
+	}
+}
+
+func TestValidatingACatalogueKeepsToItsLimits(t *testing.T) {
+	var dangling strings.Builder
+	for i := range 600 {
+		fmt.Fprintf(&dangling, `<indexation fiche-id="1" motcle-id="%d"/>`, i)
+	}
+	const group = `<base><indexation-group corpus-path="c" thesaurus-path="t">`
+	for document, over := range map[string]bool{
+		largeCatalogue(20, ""):    false,
+		largeCatalogue(21, ""):    true,
+		group + dangling.String(): true,
+		group + strings.Repeat(`<indexation fiche-id="1" motcle-id="1"/>`, 600): false,
+	} {
+		report, err := sheaf.Validate(strings.NewReader(document), sheaf.WithLimits(feed.Limits{Parts: 10, Fiches: 20}))
+		if err != nil || slices.ContainsFunc(report.Findings, func(f feed.Finding) bool { return f.Code == feed.OverLimit }) != over {
+			t.Errorf("%d bytes: %v, %v", len(document), report.Findings, err)
 		}
 	}
 }

@@ -93,6 +93,7 @@ func refusalOf(err error) (f feed.Finding, ok bool) {
 		{feed.ErrTooDeep, feed.OverLimit, ""},
 		{feed.ErrTokenTooLarge, feed.OverLimit, ""},
 		{feed.ErrTooManyParts, feed.OverLimit, ""},
+		{feed.ErrTooManyFiches, feed.OverLimit, ""},
 		{feed.ErrExpansion, feed.OverLimit, ""},
 		{feed.ErrDecompressed, feed.OverLimit, ""},
 	} {

@@ -12,8 +12,10 @@ type checker struct {
 	*check.Checker
 	// known has each corpus, thesaurus, fiche and keyword so far, by its target.
 	known check.Set
-	// ahead are the references to what has not come yet, and may never.
-	ahead []forward
+	// ahead has the first reference to each target that has not come yet, and may never.
+	ahead   []forward
+	awaited check.Set
+	fiches  int
 }
 
 // A target is a corpus or a thesaurus, or with an id one of its members.
@@ -97,11 +99,16 @@ func (p *checker) checkCollection(collection *schema.Element, nameAttr *schema.A
 	name, ok := p.identifier(nameAttr)
 	if ok {
 		p.declare(target{collection, name, ""}, nameAttr, name)
+		p.checkSize()
 	}
 	for kind := range p.Children(collection, 0) {
 		if kind != member {
 			continue
 		}
+		if kind == fiche {
+			p.fiches++
+		}
+		p.checkSize()
 		if id, ok := p.identifier(idAttr); ok {
 			p.declare(target{member, name, id}, idAttr, id)
 		}
@@ -112,6 +119,16 @@ func (p *checker) checkCollection(collection *schema.Element, nameAttr *schema.A
 		} else {
 			p.Recommend(lib, "A keyword with no label cannot be found.")
 		}
+	}
+}
+
+// checkSize ends the checking of a file that has more than the reader would take.
+func (p *checker) checkSize() {
+	switch doc := p.Doc(); {
+	case p.fiches > doc.Limits.Fiches:
+		doc.FailLimit(feed.ErrTooManyFiches, doc.Limits.Fiches)
+	case (max(p.known.Len(), len(p.ahead))-p.fiches)/partsScale > doc.Limits.Parts:
+		doc.FailLimit(feed.ErrTooManyParts, doc.Limits.Parts*partsScale)
 	}
 }
 
@@ -153,8 +170,9 @@ func (p *checker) refer(kind *schema.Element, collection string, by *schema.Attr
 	if kind == corpus || kind == thesaurus {
 		t = target{kind, value, ""}
 	}
-	if ok && !p.known.Has(t.key()) {
+	if key := t.key(); ok && !p.known.Has(key) && p.awaited.Add(key) {
 		p.ahead = append(p.ahead, forward{t, p.Here()})
+		p.checkSize()
 	}
 	return value
 }
