@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -18,8 +19,11 @@ const maxHost = 1000
 func ParseURL(address string) (*url.URL, error) {
 	address, _, _ = strings.Cut(strings.TrimSpace(address), "#")
 	u, err := url.Parse(address)
-	if err != nil || !IsURL(address) || u.Hostname() == "" || len(u.Host) > maxHost {
+	if err != nil || !IsURL(address) || u.Hostname() == "" {
 		return nil, ErrBadURL // err would quote the address, secrets and all
+	}
+	if len(u.Host) > maxHost {
+		return nil, fmt.Errorf("%w of at most %d bytes", ErrBadURL, maxHost)
 	}
 	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
 	return u, nil

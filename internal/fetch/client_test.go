@@ -295,3 +295,9 @@ func TestOnlyTheFirstRequestsWaitForAHostThatHangs(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOverlongHostNamesItsLimit(t *testing.T) {
+	if _, err := ParseURL("http://" + strings.Repeat("a", maxHost+1)); !errors.Is(err, ErrBadURL) || !strings.HasSuffix(err.Error(), "a host of at most 1000 bytes") {
+		t.Error(err)
+	}
+}

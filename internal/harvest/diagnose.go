@@ -14,7 +14,7 @@ import (
 // Diagnose fetches the document at a source's address, and has the validator
 // judge it. Repeats of a finding are counted rather than listed.
 func Diagnose(ctx context.Context, client *fetch.Client, origin store.Origin) (*feed.Report, error) {
-	briefly := sheaf.WithLimits(feed.Limits{Repeats: 1})
+	briefly := sheaf.WithLimits(feed.Limits{Repeats: 1, Decompressed: fetch.DefaultMaxBytes})
 	if origin.Scrapes() {
 		return nil, errors.New("this follows a web page, so there is no feed to validate")
 	}

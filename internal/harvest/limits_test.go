@@ -3,9 +3,14 @@ package harvest_test
 import (
 	"bytes"
 	"compress/gzip"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/fetch"
+	"github.com/sheaf-feeds/sheaf/internal/harvest"
+	"github.com/sheaf-feeds/sheaf/internal/store"
 	"github.com/sheaf-feeds/sheaf/internal/store/storetest"
 )
 
@@ -47,4 +52,21 @@ func TestOverlongAddressesAreDropped(t *testing.T) {
 	id := r.subscribe("/feed")
 	item := r.items(r.user)[0]
 	r.same([]string{item.Title, item.GUID, item.Link, r.source(id).SiteURL}, []string{"Kept", "", "", ""})
+}
+
+func TestAPageThatIsTooLargeSaysSo(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, storetest.SQLite(t))
+	r.site.serve("/news", "<!doctype html><body><p>"+strings.Repeat("tide ", 4<<20))
+	r.failsWith(r.subscribe("/news"), "larger than the limit of 16 MiB")
+}
+
+func TestADiagnosisUnpacksNoMoreThanAFeed(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, storetest.SQLite(t))
+	r.site.serve("/feed.gz", packed(r, "<rss><channel>", "</channel></rss>"))
+	origin := store.Origin{URL: r.site.URL + "/feed.gz", Options: store.Options{Trusted: true}}
+	report, err := harvest.Diagnose(t.Context(), fetch.New(fetch.Options{Offline: true}), origin)
+	r.check(err)
+	r.same(slices.ContainsFunc(report.Findings, func(f feed.Finding) bool { return f.Code == feed.OverLimit }), true)
 }

@@ -56,23 +56,27 @@ func (l landing) offers(ctx context.Context, client *fetch.Client, origin store.
 	if strings.Trim(l.url.Path, "/") != "" && !origin.Archive {
 		before = append(before, discover.Scrutari, discover.Sitemap)
 	}
-	if list, err := l.scrape(origin.Selectors); err == nil {
+	list, unscraped := l.scrape(origin.Selectors)
+	if unscraped == nil {
 		at := slices.IndexFunc(found, func(r discover.Result) bool { return slices.Contains(before, r.Kind) })
 		if at < 0 {
 			at = len(found)
 		}
 		found = slices.Insert(found, at, discover.Result{URL: origin.URL, Kind: OwnList, Title: list.Title})
 	}
-	if len(found) == 0 {
+	switch {
+	case len(found) > 0:
+		return found, nil
+	case err != nil, errors.Is(unscraped, page.ErrNoItems):
 		return nil, cmp.Or(err, errNothingToFollow)
 	}
-	return found, nil
+	return nil, fmt.Errorf("%w (%w)", errNothingToFollow, unscraped)
 }
 
 func (d *download) landing() landing {
 	l := landing{header: d.header, err: d.cut}
 	if l.url, _ = url.Parse(d.base); l.err == nil {
-		l.body, l.err = io.ReadAll(io.LimitReader(d.reader(), page.MaxBytes))
+		l.body, l.err = io.ReadAll(io.LimitReader(d.reader(), page.MaxBytes+1))
 	}
 	return l
 }
@@ -81,7 +85,10 @@ func (l landing) scrape(selectors page.Selectors) (*feed.Feed, error) {
 	if l.err != nil {
 		return nil, l.err
 	}
-	p := page.New(l.body, l.url.String(), fetch.Charset(l.header))
+	p, err := page.Read(bytes.NewReader(l.body), l.url.String(), fetch.Charset(l.header))
+	if err != nil {
+		return nil, err
+	}
 	if noIndex, _ := fetch.Directives(l.header); noIndex || p.Scan().NoIndex {
 		return nil, errNoIndex
 	}

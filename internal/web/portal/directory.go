@@ -73,6 +73,9 @@ func joinPage(v *visit) error {
 	if v.r.Method != http.MethodPost {
 		return render(v, "join", joining{})
 	}
+	if err := v.r.ParseForm(); err != nil {
+		return fault.Invalid.Errorf("the form cannot be read: %w", err)
+	}
 	page := joining{Address: v.r.PostFormValue("url")}
 	application, err := v.Apply(v.ctx, v.site.Client(v.r).Address, page.Address)
 	if err != nil {
