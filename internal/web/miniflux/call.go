@@ -17,6 +17,7 @@ import (
 
 // A call is one authenticated request.
 type call struct {
+	site  *site.Site
 	w     http.ResponseWriter
 	r     *http.Request
 	ctx   context.Context

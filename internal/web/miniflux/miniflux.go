@@ -105,9 +105,9 @@ func New(s *site.Site) http.Handler {
 
 func authenticated(s *site.Site, guard *http.CrossOriginProtection, handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		c := &call{w: w, r: r, ctx: r.Context(), query: r.URL.Query()}
+		c := &call{site: s, w: w, r: r, ctx: r.Context(), query: r.URL.Query()}
 		w.Header().Set("Cache-Control", "no-store")
-		err := c.authenticate(s, guard)
+		err := c.authenticate(guard)
 		if err == nil {
 			err = handle(c)
 		}
@@ -117,11 +117,11 @@ func authenticated(s *site.Site, guard *http.CrossOriginProtection, handle handl
 	}
 }
 
-func (c *call) authenticate(s *site.Site, guard *http.CrossOriginProtection) (err error) {
+func (c *call) authenticate(guard *http.CrossOriginProtection) (err error) {
 	if couldBeForm(c.r) && guard.Check(c.r) != nil {
 		return fault.Forbidden.Errorf("another site's page asked for this")
 	}
-	if c.user, err = s.Caller(c.r); err == nil {
+	if c.user, err = c.site.Caller(c.r); err == nil {
 		c.view, err = newView(c.ctx, c.user)
 	}
 	return err

@@ -164,6 +164,5 @@ func importList(c *call) error {
 }
 
 func exportList(c *call) error {
-	c.w.Header().Set("Content-Type", "text/xml; charset=utf-8")
-	return c.user.ExportList(c.ctx, c.w)
+	return c.site.Stream(c.w, c.r, "text/xml; charset=utf-8", func() error { return c.user.ExportList(c.ctx, c.w) })
 }

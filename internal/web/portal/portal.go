@@ -184,16 +184,9 @@ func (v *visit) Path(path string) string { return v.site.Path(Prefix + v.Name + 
 // URL is Path with a scheme and a host.
 func (v *visit) URL(path string) string { return v.site.URL(v.r, Prefix+v.Name+"/"+path) }
 
-// stream sends a body that is made as it goes. After a failure the connection
-// is cut, so that part of a catalogue is never taken for the whole.
 func (v *visit) stream(mediaType string, write func() error) error {
 	if mediaType != portal.ODSType { // the one that is not text
 		mediaType += "; charset=utf-8"
 	}
-	v.w.Header().Set("Content-Type", mediaType)
-	if err := write(); err != nil {
-		v.site.Explain(v.r, err)
-		panic(http.ErrAbortHandler)
-	}
-	return nil
+	return v.site.Stream(v.w, v.r, mediaType, write)
 }

@@ -3,7 +3,6 @@ package reader
 import (
 	"fmt"
 	"io"
-	"net/http"
 
 	"github.com/sheaf-feeds/sheaf/internal/app"
 	"github.com/sheaf-feeds/sheaf/internal/fault"
@@ -81,13 +80,7 @@ func exportMarks(v *visit) error {
 	return v.download("marks.jsonl.gz", "application/gzip", func(w io.Writer) error { return v.user.ExportMarks(v.ctx, w, only) })
 }
 
-// download streams a file. A failure breaks the connection, so that part of it is not taken for the whole.
 func (v *visit) download(name, mediaType string, write func(io.Writer) error) error {
-	v.w.Header().Set("Content-Type", mediaType)
 	v.w.Header().Set("Content-Disposition", "attachment; filename=sheaf-"+name)
-	if err := write(v.w); err != nil {
-		v.site.Explain(v.r, err) // which logs it
-		panic(http.ErrAbortHandler)
-	}
-	return nil
+	return v.site.Stream(v.w, v.r, mediaType, func() error { return write(v.w) })
 }

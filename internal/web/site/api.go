@@ -24,6 +24,17 @@ func WriteJSON(w http.ResponseWriter, status int, body any) {
 	_ = out.Encode(body)
 }
 
+// Stream sends a body that is made as it goes. After a failure the connection is
+// cut, so that a part is never taken for the whole: the error is always nil.
+func (s *Site) Stream(w http.ResponseWriter, r *http.Request, mediaType string, write func() error) error {
+	w.Header().Set("Content-Type", mediaType)
+	if err := write(); err != nil {
+		s.Explain(r, err) // which logs it
+		panic(http.ErrAbortHandler)
+	}
+	return nil
+}
+
 // AnyOrigin lets clients that are web pages call an API with credentials of their own.
 func AnyOrigin(next http.Handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
