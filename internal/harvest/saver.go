@@ -43,57 +43,42 @@ func (s *saver) submit(update *store.Update, size int, saved chan<- error) {
 
 // run saves until incoming is closed. One batch is gathered while the last is written.
 func (s *saver) run(ctx context.Context) {
-	batches, done := make(chan []submission), make(chan struct{})
-	go func() {
-		defer close(done)
-		for batch := range batches {
-			s.save(ctx, batch)
-		}
-	}()
+	writing := make(chan struct{}, 1) // holds a token during a commit
 	for first := range s.incoming {
-		s.gather(first, batches)
+		batch := s.gather(first, writing)
+		go func() {
+			s.save(ctx, batch)
+			<-writing
+		}()
 	}
-	close(batches)
-	<-done
+	writing <- struct{}{}
 }
 
-// gather adds to a batch until it is ripe and the writer takes it.
-func (s *saver) gather(first submission, writer chan<- []submission) {
-	var (
-		batch         []submission
-		entries, size int
-		incoming      = s.incoming
-		ripe          chan<- []submission // nil until then
-	)
-	add := func(next submission) {
-		batch, entries, size = append(batch, next), entries+len(next.update.Drafts), size+next.size
-		if s.fillsCommit(entries, size) {
-			incoming, ripe = nil, writer
-		}
-	}
-	add(first)
-	lingering, began := time.NewTicker(linger), time.Now()
-	defer lingering.Stop()
-	for {
+// gather adds to a batch until it is full or nothing more is worth waiting for,
+// and takes the turn to write. It lingers only from then: new leases wait for
+// the last commit too, so a lull before its end says nothing.
+func (s *saver) gather(first submission, writing chan<- struct{}) []submission {
+	batch, entries, size := []submission{first}, len(first.update.Drafts), first.size
+	var began time.Time
+	var lingering <-chan time.Time
+	for ripe := false; !ripe && !s.fillsCommit(entries, size); {
 		select {
-		case next, open := <-incoming:
-			if open {
-				add(next)
-			} else {
-				incoming, ripe = nil, writer
+		case next, open := <-s.incoming:
+			if ripe = !open; open {
+				batch, entries, size = append(batch, next), entries+len(next.update.Drafts), size+next.size
 			}
-		case <-lingering.C:
-			if len(s.processors) == 0 || time.Since(began) > maxLinger {
-				ripe = writer
-			}
+		case writing <- struct{}{}:
+			writing, began, lingering = nil, time.Now(), time.Tick(linger)
+		case <-lingering:
+			ripe = len(s.processors) == 0 || time.Since(began) > maxLinger
 		case <-s.quiet:
-			if s.hosts.running() == 0 {
-				ripe = writer
-			}
-		case ripe <- batch:
-			return
+			ripe = len(writing) == 0 && s.hosts.running() == 0 // the turn is free, or taken here
 		}
 	}
+	if writing != nil {
+		writing <- struct{}{}
+	}
+	return batch
 }
 
 func (s *saver) save(ctx context.Context, batch []submission) {
