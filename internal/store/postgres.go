@@ -25,7 +25,7 @@ import (
 const (
 	postgresConnections = 10
 	// insertRows bounds an insert, of which pgx and the server each hold several copies.
-	insertRows = 250
+	insertRows = 100
 	// longTransaction is the time in which one may have grown a table.
 	longTransaction = 250 * time.Millisecond
 	// A transaction that was certainly not committed is tried this many times,
