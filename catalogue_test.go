@@ -62,9 +62,9 @@ func TestACataloguesTextDoesNotWaitInMemory(t *testing.T) {
 	}
 	document := largeCatalogue(500, strings.Repeat("tide ", 10_000))
 	before := heap()
-	for range sheaf.Events(strings.NewReader(document)) {
-		if held := heap() - before; held > len(document)/2 {
-			t.Errorf("%d bytes are held of %d", held, len(document))
+	for _, err := range sheaf.Events(strings.NewReader(document)) {
+		if held := heap() - before; err != nil || held > len(document)/2 {
+			t.Errorf("%d bytes are held of %d, %v", held, len(document), err)
 		}
 		break
 	}

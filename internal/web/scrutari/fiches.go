@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sheaf-feeds/sheaf/feed"
+	"github.com/sheaf-feeds/sheaf/internal/fault"
 	"github.com/sheaf-feeds/sheaf/internal/portal"
 	"github.com/sheaf-feeds/sheaf/internal/search"
 )
@@ -68,8 +69,14 @@ type marking struct {
 	keywords map[*portal.Keyword]bool
 }
 
+// maxFiches bounds a list of a reply, which is made whole in memory and has no limit unless it is asked for.
+const maxFiches = 50_000
+
 // fiches reads the fiches of records.
 func (c *call) fiches(records []*portal.Record, m *marking) ([]fiche, error) {
+	if len(records) > maxFiches {
+		return nil, fault.Invalid.Errorf("a reply may list at most %d fiches: ask for them in parts, with start and limit", maxFiches)
+	}
 	if err := c.Admit(len(records)); err != nil {
 		return nil, err
 	}
