@@ -72,7 +72,8 @@ func (l *Library) where(f Filter) *clause {
 	// Flags are written out so that the partial indexes apply.
 	where := new(clause).and("i.hidden = 0")
 	if f.SubscriptionID != 0 && !isTrue(f.Starred) {
-		where.and("i.account_id + 0 = ?", l.account) // keeps PostgreSQL from the account's indexes
+		// Asked of each item, this would make PostgreSQL expect few, and sort them all.
+		where.and("EXISTS (SELECT 1 FROM counts WHERE account_id = ? AND subscription_id = ?)", l.account, f.SubscriptionID)
 	} else {
 		where.and("i.account_id = ?", l.account)
 	}

@@ -127,6 +127,7 @@ func (*postgres) scanTerms(c conn, scan *search.Scan) error {
 
 // countPhrases relies on ts_rank_cd, which with these weights gives 1 for each occurrence.
 // To delete nothing from a vector fetches it from TOAST once, and not for each phrase.
+// As a plain join, it might go phrase by phrase, and keep the vectors on disk meanwhile.
 func countPhrases(c conn, scan *search.Scan, entries []int64) error {
 	byCounter := make([][]*search.Phrase, scan.Counters)
 	for _, p := range search.CountedPhrases(scan.Query) {
@@ -150,12 +151,13 @@ func countPhrases(c conn, scan *search.Scan, entries []int64) error {
 		}
 		counts[byCounter[i-1][0].Counter] += count
 		return nil
-	}, `SELECT entry_id, n, ts_rank_cd('{1,1,1,1}', terms, phrase) -
-			CASE WHEN continued THEN ts_rank_cd('{1,1,1,1}', ts_filter(terms, '{c}'), phrase) ELSE 0 END
+	}, `SELECT entry_id, n, occurrences
 		FROM (SELECT entry_id, continued, ts_delete(terms, '') AS terms FROM search_terms WHERE entry_id = ANY($1)
 			UNION ALL SELECT entry_id, true, ts_delete(terms, '') FROM search_sequels WHERE entry_id = ANY($1) OFFSET 0) AS fetched,
-			unnest(CAST(CAST($2 AS text[]) AS tsquery[])) WITH ORDINALITY AS q (phrase, n)
-		WHERE (terms @@ phrase) IS TRUE ORDER BY entry_id DESC`,
+		LATERAL (SELECT n, ts_rank_cd('{1,1,1,1}', terms, phrase) -
+				CASE WHEN continued THEN ts_rank_cd('{1,1,1,1}', ts_filter(terms, '{c}'), phrase) ELSE 0 END AS occurrences
+			FROM unnest(CAST(CAST($2 AS text[]) AS tsquery[])) WITH ORDINALITY AS q (phrase, n) WHERE terms @@ phrase OFFSET 0) AS counted
+		ORDER BY entry_id DESC`,
 		entries, pluck(byCounter, anyOf))
 	report()
 	return err
