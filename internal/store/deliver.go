@@ -113,8 +113,9 @@ type holding struct {
 
 // holdings returns the items of a subscription that have one of the keys.
 func (tx *tx) holdings(subscription int64, keys []identity.Keys) ([]holding, error) {
+	const entryOfItem = "e.id BETWEEN i.entry_id AND i.entry_id" // given =, PostgreSQL may try every entry for the keys
 	return list(tx.conn, func(h *holding) row { return append(row{&h.item, &h.source, &h.private}, keyFields(&h.keys)...) },
-		"SELECT i.id, e.source_id, e.private, "+keyColumns+" FROM items i JOIN entries e ON e.id = i.entry_id WHERE i.subscription_id = $1 AND "+sharesKey,
+		"SELECT i.id, e.source_id, e.private, "+keyColumns+" FROM items i JOIN entries e ON "+entryOfItem+" WHERE i.subscription_id = $1 AND "+sharesKey,
 		subscription, flatten(keys))
 }
 

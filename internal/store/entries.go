@@ -119,7 +119,10 @@ const keyColumns = "e.id_key, e.link_key, e.title_key, e.content_key"
 func keyFields(k *identity.Keys) row { return row{&k.ID, &k.Link, &k.Title, &k.Content} }
 
 // sharesKey is true of an entry e that has one of the keys in $2.
-const sharesKey = "(e.id_key = ANY($2) OR e.link_key = ANY($2) OR e.title_key = ANY($2) OR e.content_key = ANY($2))"
+const sharesKey = "(e.id_key" + amongKeys + " OR e.link_key" + amongKeys + " OR e.title_key" + amongKeys + " OR e.content_key" + amongKeys + ")"
+
+// amongKeys is hashed, where PostgreSQL would go through "= ANY($2)" for each entry.
+const amongKeys = " IN (SELECT unnest($2::bigint[]))"
 
 func flatten(keys []identity.Keys) []int64 {
 	all := make([]int64, 0, 4*len(keys))

@@ -30,6 +30,9 @@ func (l *Library) ReplaceContent(ctx context.Context, item int64, d *Draft) erro
 }
 
 func (tx *tx) insertPrivate(subscription int64, entries []stored) error {
+	if len(entries) == 0 {
+		return nil
+	}
 	if err := tx.exec("UPDATE subscriptions SET mixed = true WHERE id = $1", subscription); err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 // newTranslator returns a function that respells a statement for SQLite. These
 // are the only forms of PostgreSQL's that shared SQL may use beyond what both know.
 func newTranslator() func(string) string {
-	anyOf := regexp.MustCompile(`= ANY\((\$\d+)\)`)
+	anyOf := regexp.MustCompile(`= ANY\((\$\d+)\)|IN \(SELECT unnest\((\$\d+)::bigint\[\]\)\)`)
 	hint := regexp.MustCompile(`/\* (WITHOUT ROWID|INDEXED BY \w+) \*/`)
 	placeholder := regexp.MustCompile(`\$(\d+)`)
 	words := strings.NewReplacer(
@@ -31,7 +31,7 @@ func newTranslator() func(string) string {
 		" FOR UPDATE", "",
 	)
 	return func(query string) string {
-		query = hint.ReplaceAllString(anyOf.ReplaceAllString(query, "IN array($1)"), "$1")
+		query = hint.ReplaceAllString(anyOf.ReplaceAllString(query, "IN array($1$2)"), "$1")
 		return words.Replace(placeholder.ReplaceAllString(query, "?$1"))
 	}
 }
