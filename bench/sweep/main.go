@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sheaf-feeds/sheaf/bench/internal/origin"
 	"github.com/sheaf-feeds/sheaf/bench/internal/rig"
@@ -83,6 +84,8 @@ func sweep(server *rig.Server, c corpus, s shape, scratch string, byCPU bool) *t
 	portal, published := load(s.published), t.Entries
 	t.Folder, t.Words = load(s.other), c.words(published)
 
+	// PostgreSQL's statistics and pending terms are seen to after a pause.
+	server.Cost(func() { time.Sleep(4 * time.Second) })
 	t.Begin()
 	t.Reader()
 	t.GoogleReader()
