@@ -75,6 +75,7 @@ func (c *serveCmd) Validate() error {
 func isSet(u *url.URL) bool { return u != nil && *u != url.URL{} }
 
 func (c *serveCmd) Run(ctx context.Context, con *console) error {
+	tightenCollector()
 	log := c.newLog(con)
 	plans, err := sourcePlans(con, c.Sources, store.Reach{Archive: c.Archive})
 	if err != nil {

@@ -18,7 +18,7 @@ func (*sqlite) addTerms(c conn, entries []indexed) error {
 }
 
 // commitSize is large, as each commit sorts and writes a segment with most of the vocabulary.
-func (*sqlite) commitSize() int { return 8 << 20 }
+func (*sqlite) commitSize() int { return 9 << 20 }
 
 // tidyTerms has nothing to do, as FTS5 merges a little at each commit.
 func (*sqlite) tidyTerms(context.Context) {}
