@@ -32,6 +32,8 @@ const (
 	viaStartIndex = "start-index" // Blogger
 )
 
+func isGuessed(via string) bool { return via == viaPaged || via == viaStartIndex }
+
 // jobKey names a job by its address, apart from the page at the same one.
 func jobKey(kind store.JobKind, address string) int64 {
 	return identity.Hash(strconv.Itoa(int(kind)) + " " + identity.NormalLink(address))
@@ -107,7 +109,7 @@ func wayBack(address string, head *feed.Head) string {
 
 // olderPage returns the page after the one at an address, or "".
 func olderPage(via, address string, head *feed.Head, entries int) string {
-	if via != viaPaged && via != viaStartIndex {
+	if !isGuessed(via) {
 		if link := feed.FirstLink(head.Links, via); fetch.IsURL(link) {
 			return link
 		}
@@ -162,8 +164,10 @@ func (c *crawl) fetchArchive(fetched store.Job) (step, error) {
 		walked, err := c.store.Jobs(c.ctx, c.lease.ID, next.Key)
 		loops := walked[next.Key].Stamp == job.Stamp || identity.NormalLink(next.URL) == identity.NormalLink(c.lease.URL)
 		overlaps := job.Via == feed.RelPrevArchive && job.Backlog && job.Size == 0 && next.Depth < overlapPages
+		// A site that ignores a guessed parameter would show the same deleted entries without end.
+		leadsOn := len(changes.writes) > 0 || overlaps || changes.buried > 0 && !isGuessed(job.Via)
 		switch {
-		case next.URL == "" || loops || len(changes.writes)+changes.buried == 0 && !overlaps:
+		case next.URL == "" || loops || !leadsOn:
 			c.endArchive(job, nil)
 		case next.Depth == maxArchivePages || len(next.Deleted) > maxTombstones:
 			job.Failure = fmt.Sprintf("the archive goes on past the limit of %d pages or %d tombstones", maxArchivePages, maxTombstones)
@@ -177,7 +181,7 @@ func (c *crawl) fetchArchive(fetched store.Job) (step, error) {
 // endArchive ends a walk at a job, because of cause if that is set. A first walk
 // that has brought nothing shows that the feed has no archive after all.
 func (c *crawl) endArchive(job *store.Job, cause error) {
-	guessed := job.Via == viaPaged || job.Via == viaStartIndex
+	guessed := isGuessed(job.Via)
 	if guessed && (fetch.Status(cause) != 0 || job.Size == 0) { // that is how such an archive ends
 		succeed(job, store.Never())
 	}

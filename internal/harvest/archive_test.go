@@ -71,6 +71,15 @@ func TestArchiveHeedsTombstones(t *testing.T) {
 	}, unpaced)
 }
 
+func TestArchiveEndsWhereAGuessIsIgnored(t *testing.T) {
+	each(t, func(r *rig) {
+		r.site.serve("/feed", atom("<generator>WordPress</generator>", tombstone("a", 1), entry("b", 1), entry("a", 2)))
+		r.follow("/feed", archived())
+		r.shows("b!")
+		r.same(r.site.count("/feed"), 2)
+	}, unpaced)
+}
+
 func TestArchiveBringsTheChangesInAGap(t *testing.T) {
 	each(t, func(r *rig) {
 		retitled := func(id string, hoursAgo int) string {
