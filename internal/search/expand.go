@@ -49,6 +49,8 @@ type sought struct {
 	Text
 	exact, siblings [][]Term
 	weight          float32 // in the score of a hit
+	// stemmers are those of the languages in which it may be.
+	stemmers []stemmer
 }
 
 // isWord reports whether s is one whole word.
@@ -92,7 +94,7 @@ func expand(ctx context.Context, q Query, v Vocabulary) (_ Query, wanted []*soug
 		if !ok || err != nil {
 			return leaf
 		}
-		s := &sought{Text: text}
+		s := &sought{Text: text, stemmers: stemmers[:]}
 		if err = s.lookUp(ctx, v); !isWanted {
 			return s.phrases(text.Field, -1)
 		}
@@ -126,7 +128,7 @@ func (s *sought) lookUp(ctx context.Context, v Vocabulary) error {
 	} else if len(whole) > 0 {
 		// A phrase can only be in the languages that have its longest word.
 		t := tokens[slices.MaxFunc(whole, func(i, j int) int { return len(bare[i].Text) - len(bare[j].Text) })]
-		related, err := relatives(ctx, v, spell(s.Words[t.start:t.end]))
+		related, err := s.relatives(ctx, v, spell(s.Words[t.start:t.end]))
 		if err != nil {
 			return err
 		}
@@ -173,11 +175,11 @@ type relative struct{ form, language string }
 
 // relatives returns the known forms that share a stem with a spelling, in the
 // language of each. They include its own form.
-func relatives(ctx context.Context, v Vocabulary, spelling string) ([]relative, error) {
+func (s *sought) relatives(ctx context.Context, v Vocabulary, spelling string) ([]relative, error) {
 	form := fold(spelling)
 	var stems []Word
-	for i := range stemmers {
-		stems = stemmers[i].appendWords(stems, spelling)
+	for i := range s.stemmers {
+		stems = s.stemmers[i].appendWords(stems, spelling)
 	}
 	words, err := wordsWith(ctx, v, stems)
 	if err != nil {

@@ -10,9 +10,10 @@ import (
 // A Subject is one document made ready to be tried against queries, without an
 // index. It is not safe for concurrent use.
 type Subject struct {
-	labels Labels
-	date   int64
-	words  lazyWords
+	labels   Labels
+	date     int64
+	words    lazyWords
+	stemmers []stemmer // of its parts
 }
 
 type tokenizedPart struct {
@@ -89,6 +90,9 @@ func (a *Analyzer) Subject(doc *Document) *Subject {
 	s := &Subject{labels: a.labels(doc), date: doc.Date.UnixMilli(), words: lazyWords{byStem: wordList{}, stemmed: map[[2]string]bool{}}}
 	for _, p := range parts(doc, s.labels.Language) {
 		s.words.parts = append(s.words.parts, tokenizedPart{p, tokenize(p.text, p.stemmer.language)})
+		if !slices.ContainsFunc(s.stemmers, func(known stemmer) bool { return known.language == p.stemmer.language }) {
+			s.stemmers = append(s.stemmers, *p.stemmer)
+		}
 	}
 	return s
 }
@@ -105,7 +109,7 @@ func (s *Subject) Matches(q Query, marks ...Mark) bool {
 	case Not:
 		return !holds(q.Query)
 	case Text:
-		text := sought{Text: q}
+		text := sought{Text: q, stemmers: s.stemmers}
 		_ = text.lookUp(context.Background(), &s.words) // these never fail
 		return slices.ContainsFunc(s.words.parts, func(p tokenizedPart) bool {
 			return (q.Field == Anywhere || q.Field == p.field) && len(text.find(p.tokens)) > 0
