@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sheaf-feeds/sheaf/feed"
@@ -37,6 +38,15 @@ func (o Options) HasCredentials() bool { return o.Username != "" || o.Password !
 
 // Host returns the name and port that manners apply to, or "" for a file.
 func (o Origin) Host() string { return hostOf(o.URL) }
+
+// PointAt changes the address to one as typed. Credentials do not go along to
+// another host, or from https to http.
+func (o *Origin) PointAt(address string) {
+	if address = strings.TrimSpace(address); !fetch.SharesSecrets(fetch.Complete(o.URL), fetch.Complete(address)) {
+		o.Username, o.Password, o.Cookie = "", "", ""
+	}
+	o.URL = address
+}
 
 func hostOf(address string) string {
 	u, err := fetch.ParseURL(address)

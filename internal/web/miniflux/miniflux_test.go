@@ -219,6 +219,8 @@ func TestFeeds(t *testing.T) {
 		if strings.Contains(exported, "hunter2") {
 			t.Error("the export has a feed's password")
 		}
+		d.Do("PUT "+news, f(`{"feed_url":"%s?all"}`, d.news.Source.URL)).Want(http.StatusCreated, `"password":"hunter2"`)
+		d.Do("PUT "+news, `{"feed_url":"https://example.org/feed","disabled":true}`).Want(http.StatusCreated, `"username":""`, `"password":""`)
 		webtest.Eventually(t, "the imported feed", func() bool { return d.list("/v1/entries?tags=crossing") == "1: crossing" })
 
 		d.Do(f("DELETE /v1/categories/%d", d.sport.Folder.ID), "").Want(http.StatusNoContent)

@@ -79,7 +79,9 @@ func (f *feedChange) applyTo(p *store.Plan, sub *store.Subscription) {
 	override(&p.OwnSiteURL, f.SiteURL, sub.SiteURL())
 	override(&p.OwnDescription, f.Description, sub.Description())
 	p.Folder.ID = cmp.Or(f.CategoryID, p.Folder.ID)
-	store.Assign(&p.URL, f.FeedURL)
+	if f.FeedURL != nil {
+		p.PointAt(*f.FeedURL)
+	}
 	store.Assign(&p.Disabled, f.Disabled)
 	store.Assign(&p.Muted, f.HideGlobally)
 	store.Assign(&p.FullText, f.Crawler)

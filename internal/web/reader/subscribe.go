@@ -38,10 +38,10 @@ func (f planForm) Unusual() bool {
 
 // readPlan copies the shared fields into a plan. A blank secret keeps the plan's own.
 func (v *visit) readPlan(p *store.Plan) {
-	before := p.URL
-	p.URL, p.OwnTitle = strings.TrimSpace(v.value("url")), v.value("title")
+	p.PointAt(v.value("url"))
+	p.OwnTitle = v.value("title")
 	p.Folder = store.Placement{Title: cmp.Or(strings.TrimSpace(v.value("folder")), store.DefaultFolder)}
-	if v.checked("forget") || !fetch.SharesSecrets(before, fetch.Complete(p.URL)) {
+	if v.checked("forget") {
 		p.Password, p.Cookie = "", ""
 	}
 	p.Username, p.UserAgent = v.value("username"), v.value("agent")
@@ -98,10 +98,8 @@ func showSubscribing(v *visit, plan store.Plan, preview *harvest.Preview) error 
 func previewSubscription(v *visit) error {
 	plan := v.typedPlan()
 	if kind, offered, ok := strings.Cut(v.value("offer"), " "); ok {
-		if !fetch.SharesSecrets(fetch.Complete(plan.URL), offered) {
-			plan.Username, plan.Password, plan.Cookie = "", "", ""
-		}
-		plan.URL, plan.Scrape = offered, kind == string(harvest.OwnList)
+		plan.PointAt(offered)
+		plan.Scrape = kind == string(harvest.OwnList)
 	}
 	preview, err := v.user.Preview(v.ctx, plan.Origin)
 	if err != nil {
