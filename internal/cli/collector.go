@@ -13,7 +13,7 @@ func relaxCollector() { paceCollector(24<<20, 100) }
 
 // tightenCollector is for the server. What makes its heap large is bytes on their
 // way to a commit, which cost little to mark and need not have their size again as room.
-func tightenCollector() { paceCollector(16<<20, 50) }
+func tightenCollector(commitSize int) { paceCollector(14<<20+uint64(commitSize), 50) }
 
 // paceCollector lets the heap grow by room between collections, within 300
 // percent of what is live and the least percent given. GOGC overrules it.

@@ -75,7 +75,6 @@ func (c *serveCmd) Validate() error {
 func isSet(u *url.URL) bool { return u != nil && *u != url.URL{} }
 
 func (c *serveCmd) Run(ctx context.Context, con *console) error {
-	tightenCollector()
 	log := c.newLog(con)
 	plans, err := sourcePlans(con, c.Sources, store.Reach{Archive: c.Archive})
 	if err != nil {
@@ -86,6 +85,7 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	defer db.Close()
+	tightenCollector(db.CommitSize())
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)

@@ -10,8 +10,8 @@ import (
 
 // New terms gather in the index's pending list, which every search must read
 // through. A merge costs much the same whatever its size, so it waits for a
-// pause of settleDelay, or until the list has mergeSize bytes. That is one
-// commit short of the 64 MB at which an insert would merge it, with its accounts locked.
+// pause of settleDelay, or until the list has mergeSize bytes. That takes some 30 MB
+// to merge, and is short of the 64 MB at which an insert would do so, with its accounts locked.
 const (
 	settleDelay = 3 * time.Second
 	mergeSize   = 44 << 20
