@@ -101,7 +101,8 @@ func AppendUntil(dst, src []byte, stop byte) ([]byte, int) {
 	const near = 32
 	if start := len(dst); len(src) >= near && cap(dst)-start >= near {
 		from, to := (*[near]byte)(src), (*[near]byte)(dst[start:cap(dst)])
-		*to = *from
+		*(*[16]byte)(to[:]) = [16]byte(from[:]) // in halves, which need no call
+		*(*[16]byte)(to[16:]) = [16]byte(from[16:])
 		for i := 0; i < near; i += 8 {
 			x := load(from[i:]) ^ uint64(stop)*ones
 			if zeros := (x - ones) &^ x & tops; zeros != 0 {

@@ -43,6 +43,8 @@ func (s *Scanner) appendDecoded(dst, raw []byte, at int64) []byte {
 			dst, i = append(dst, '"'), i+6
 		case len(ref) >= 5 && string(ref[:5]) == "&amp;":
 			dst, i = append(dst, '&'), i+5
+		case len(ref) >= 5 && string(ref[:5]) == "&#34;": // as Go's templates spell a quote
+			dst, i = append(dst, '"'), i+5
 		default:
 			where := at
 			if s.nesting == 0 {
