@@ -71,6 +71,26 @@ func TestArchiveHeedsTombstones(t *testing.T) {
 	}, unpaced)
 }
 
+func TestArchiveEndsAtTooManyTombstones(t *testing.T) {
+	each(t, func(r *rig) {
+		page := func(title, next string) string { // one alone cannot hold so many
+			parts := []string{link("next", next), entry(title, 2)}
+			for i := range 25_001 {
+				parts = append(parts, tombstone(title+strconv.Itoa(i), 1))
+			}
+			return atom(parts...)
+		}
+		r.site.serve("/feed", atom(link("next", "3"), entry("c", 1)))
+		r.site.serve("/3", page("b", "2"))
+		r.site.serve("/2", page("a", "1"))
+		id := r.follow("/feed", archived())
+		r.wasAsked("/feed", "/robots.txt", "/3", "/2")
+		if p := r.progress(id); !strings.Contains(p.Reason, "50000 tombstones") {
+			r.Errorf("progress: %+v", p)
+		}
+	}, unpaced)
+}
+
 func TestArchiveEndsWhereAGuessIsIgnored(t *testing.T) {
 	each(t, func(r *rig) {
 		r.site.serve("/feed", atom("<generator>WordPress</generator>", tombstone("a", 1), entry("b", 1), entry("a", 2)))
